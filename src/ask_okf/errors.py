@@ -1,0 +1,61 @@
+"""Every failure that a user can cause or mend. Each message is one line and ends with its remedy."""
+
+
+class AskOkfError(Exception):
+    """The root of all our errors. `code` is stable; the message is for people."""
+
+    code = "error"
+
+
+class InputError(AskOkfError):
+    """An argument, question, budget or saved file is not acceptable."""
+
+    code = "invalid_input"
+
+
+class SettingsError(InputError):
+    """`ask-okf.toml` is malformed, or names something that does not exist."""
+
+    code = "invalid_settings"
+
+
+class SourceError(InputError):
+    """A source file cannot be read."""
+
+    code = "unreadable_source"
+
+
+class NotFoundError(AskOkfError):
+    """The store has no such bundle, version, document or passage."""
+
+    code = "not_found"
+
+
+class IntegrityError(AskOkfError):
+    """Bytes differ from the size or digest that pins them."""
+
+    code = "integrity_failure"
+
+
+class StoreError(AskOkfError):
+    """The store cannot be read or written."""
+
+    code = "store_failure"
+
+
+class ReplayError(AskOkfError):
+    """The evidence that was asked for cannot be recreated, and nothing is offered in its place."""
+
+    code = "replay_failed"
+
+
+class WithdrawnError(ReplayError):
+    """The owner withdrew a source that the request needs."""
+
+    code = "evidence_withdrawn"
+
+
+class PrunedError(ReplayError):
+    """The owner pruned the version that the request needs."""
+
+    code = "version_pruned"

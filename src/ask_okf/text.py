@@ -1,0 +1,62 @@
+"""Text as users save it, and its words."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from .errors import InputError
+
+STOP_WORDS = frozenset(
+    """a about affect affects against all also an and answer any are as at be been being between both but by can
+    compare concerning conclusion conclusions could describe detail details did difference differences distinguish
+    distinguishing do does during each effect effects evidence explain find following for from get getting give given
+    go going had happen happens has have he her hers herself him himself his how i if in information into is it its
+    itself may me mean meaning means might mine must my myself need needed of on or our ours ourselves over please
+    question regarding relates relevant she should show so some source sources such tell than that the their theirs
+    them themselves then these they this those to trace under us was we were what when where whether which who why
+    will with would you your yours yourself yourselves""".split()  # noqa: SIM905
+)
+"""The wire format's list of words that a question may hold without any concept accounting for them."""
+
+_WORD = re.compile(r"[^\W_]+")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+
+
+def _without_marks(run: re.Match[str]) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", run[0]) if unicodedata.category(c)[0] != "M")
+
+
+def words(text: str, *, keep_case: bool = False) -> list[str]:
+    """Runs of letters and digits, after NFKD, removal of marks and lower-casing."""
+    plain = text if text.isascii() else _NOT_ASCII.sub(_without_marks, text)
+    return _WORD.findall(plain if keep_case else plain.lower())
+
+
+def to_text(data: bytes) -> str:
+    """Decode a user's file (UTF-8, UTF-16 or Windows-1252), with `\\n` line ends. Raises InputError for binary data."""
+    from bs4 import UnicodeDammit  # slow to import, and asking a question never needs it
+
+    text = (data and UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup) or ""
+    if "\0" in text:
+        raise InputError("It holds binary data, or UTF-16 with no byte-order mark. Save it as UTF-8 text.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """`1 passage`, `1,200 passages`."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[str], most: int = 8) -> str:
+    """`a, b and 3 more`: a list whose length is bounded."""
+    every = list(items)
+    more = f" and {len(every) - most:,} more" if len(every) > most else ""
+    return ", ".join(every[:most]) + more
+
+
+def suggestion(wanted: str, known: Iterable[str]) -> str:
+    """A sentence that offers the known name nearest to `wanted`, with a leading space; empty if none is known."""
+    from rapidfuzz import process, utils
+
+    nearest = process.extractOne(wanted, sorted(set(known)), processor=utils.default_process)
+    return f' The nearest is "{nearest[0]}".' if nearest else ""

@@ -1,0 +1,89 @@
+"""Run work in other processes, so that a parser that crashes or hangs costs one file and not the build."""
+
+import faulthandler
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, slots=True)
+class Lost:
+    """The outcome of a task that ended its worker, even when run alone."""
+
+    timed_out: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Workers:
+    """Somewhere to run tasks. Functions, tasks and results must pickle, and must not rely on a shared disk."""
+
+    executor: Callable[[], Executor]
+    """Gives a working executor: a new one, once a lost worker has broken the last."""
+    count: int
+    losses: tuple[type[BaseException], ...] = (BrokenExecutor,)
+
+    def run(
+        self, function: Callable[[Task], Result], tasks: Iterable[Task], *, seconds: float
+    ) -> Iterator[tuple[Task, Result | Lost]]:
+        """Each task with its outcome, as they finish. Tasks are drawn lazily, which bounds memory."""
+        waiting = iter(tasks)
+        running: dict[Future[Result], Task] = {}
+        suspects: list[Task] = []
+        while True:
+            for task in islice(waiting, 0 if suspects else 2 * self.count - len(running)):
+                running[self._submit(function, task, seconds)] = task
+            if not running and not suspects:
+                return
+            if not running:
+                # A lost worker fails its neighbours' tasks too. Only running each alone shows which was to blame.
+                task = suspects.pop()
+                yield task, self._alone(function, task, seconds)
+                continue
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                task = running.pop(future)
+                if isinstance(future.exception(), self.losses):
+                    suspects.append(task)
+                else:
+                    yield task, future.result()
+
+    def _submit(self, function: Callable[[Task], Result], task: Task, seconds: float) -> Future[Result]:
+        try:
+            return self.executor().submit(_within, seconds, function, task)
+        except self.losses as error:
+            failed: Future[Result] = Future()
+            failed.set_exception(error)
+            return failed
+
+    def _alone(self, function: Callable[[Task], Result], task: Task, seconds: float) -> Result | Lost:
+        started = time.monotonic()
+        try:
+            return self._submit(function, task, seconds).result()
+        except self.losses:
+            return Lost(timed_out=time.monotonic() - started >= seconds)
+
+
+def _within(seconds: float, function: Callable[[Task], Result], task: Task) -> Result:
+    # This watchdog runs outside the interpreter, so it also ends a worker that is stuck in C code.
+    with Path(os.devnull).open("w") as nowhere:
+        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+        try:
+            return function(task)
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+
+
+def local_workers(count: int | None = None) -> Workers:
+    """Processes on this machine, one a core by default. They start when first needed and never import `__main__`."""
+    import loky
+
+    size = count or loky.cpu_count()
+    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    return Workers(lambda: loky.get_reusable_executor(size, env=one_thread), size)
