@@ -1,0 +1,1 @@
+"""A Document becomes passages and the references between them. Nothing here knows a file format."""

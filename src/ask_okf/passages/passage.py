@@ -1,0 +1,40 @@
+"""A passage, and a file once it has been cut into them."""
+
+from ..canonical import Value
+from ..sources.document import About, Link
+
+MAX_CHARACTERS = 4_000
+
+Place = tuple[str, int]
+"""A file's name, and the position of a passage in its reading."""
+
+
+class Passage(Value, frozen=True, kw_only=True):
+    """One rule, or one section of unnumbered text, in the source's own words."""
+
+    text: str
+    locator: str
+    headings: tuple[str, ...] = ()
+    """Outermost first, without the document's title."""
+    number: str = ""
+    fragment: str = ""
+    """What follows `#` in a link to this place: `page=3`, or a heading's anchor."""
+    links: tuple[Link, ...] = ()
+    continues: bool = False
+    """Whether this is a later part of the passage before it, which was too long to stay whole."""
+    is_navigation: bool = False
+    title: str = ""
+    """With `url`, set only where one file holds passages of many documents."""
+    url: str = ""
+
+
+class Reading(Value, frozen=True, kw_only=True):
+    """All that a build needs of one file. It depends only on the file's bytes and format, so it can be kept."""
+
+    about: About
+    passages: tuple[Passage, ...]
+    pages: int = 0
+    unread_pages: tuple[int, ...] = ()
+    warnings: tuple[str, ...] = ()
+    sketch: tuple[int, ...] = ()
+    """A sample of its wording, by which near-identical files are found."""

@@ -1,0 +1,126 @@
+"""Lay blocks out as text, in parts that fit. A part that starts inside a list or a table repeats what introduces it."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ..canonical import utf16_length
+from ..sources.document import Code, Footnote, Item, Link, Navigation, Paragraph, Table
+from .passage import MAX_CHARACTERS
+
+Prose = Paragraph | Item | Table | Code | Footnote | Navigation
+
+_MAX_LEAD = MAX_CHARACTERS // 3
+_SENTENCE_END = re.compile(r"(?<=[.;:?!])(?=\s)|(?=\n)")
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    text: str
+    first: int
+    last: int
+    links: tuple[Link, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _Piece:
+    """Text that is never divided: a paragraph, item or row, or a sentence of one that is too long."""
+
+    block: Prose
+    text: str
+    joiner: str
+    """What comes between the previous piece and this one."""
+    lead: str = ""
+    """The stems or column names to repeat if a part starts here."""
+
+
+def split(blocks: Sequence[Prose]) -> Iterator[Part]:
+    in_order = sorted(blocks, key=lambda block: isinstance(block, Footnote))
+    held: list[_Piece] = []
+    length = 0
+    for group in _groups(in_order):
+        # A stem moves to the next part with its whole list, unless the list must be split in any case.
+        size = sum(utf16_length(piece.joiner + piece.text) for piece in group)
+        if held and size <= MAX_CHARACTERS < length + size:
+            yield _part(held)
+            held = []
+        for piece in group:
+            if held and length + utf16_length(piece.joiner + piece.text) > MAX_CHARACTERS:
+                yield _part(held)
+                held = []
+            length = utf16_length(piece.lead) if not held else length
+            length += utf16_length(piece.joiner + piece.text)
+            held.append(piece)
+    if held:
+        yield _part(held)
+
+
+def _part(pieces: list[_Piece]) -> Part:
+    text = (pieces[0].lead + "".join(piece.joiner + piece.text for piece in pieces)).strip("\n ")
+    blocks = list({id(piece.block): piece.block for piece in pieces}.values())
+    links = dict.fromkeys(
+        link for block in blocks for link in block.links if link.words[:20] in text or len(blocks) > 1
+    )
+    return Part(text, min(block.first for block in blocks), max(block.last for block in blocks), tuple(links))
+
+
+def _groups(blocks: Sequence[Prose]) -> Iterator[list[_Piece]]:
+    """Runs of pieces that should stay together: a paragraph with the list, table or code that it introduces."""
+    group: list[_Piece] = []
+    stem = ""
+    parents: list[Item] = []
+    for block in blocks:
+        if not isinstance(block, Item) and not (isinstance(block, Table | Code) and stem.endswith(":")):
+            yield group
+            group, stem, parents = [], "", []
+        if isinstance(block, Table):
+            group += _rows(block, stem)
+        elif isinstance(block, Item):
+            joiner = "\n" if parents else "\n\n"
+            parents = [parent for parent in parents if parent.depth < block.depth]
+            lead = "\n".join([stem, *map(_indented, parents)])
+            group += _pieces(block, _indented(block), joiner, lead)
+            parents.append(block)
+        else:
+            group += _pieces(block, block.text, "\n" if isinstance(block, Navigation) else "\n\n", "")
+        stem = block.text if isinstance(block, Paragraph) else stem if isinstance(block, Item) else ""
+    yield group
+
+
+def _indented(item: Item) -> str:
+    return "  " * item.depth + item.text
+
+
+def _rows(table: Table, stem: str) -> Iterator[_Piece]:
+    rule = ("---",) * len(table.columns)
+    head = "\n".join(filter(None, [table.caption, *([_row(table.columns), _row(rule)] if table.columns else [])]))
+    rows = [_row(row) for row in table.rows]
+    # The column names and the first row are one piece, so that no part ends between them.
+    yield from _pieces(table, "\n".join([head, *rows[:1]]).strip(), "\n\n", stem)
+    for row in rows[1:]:
+        yield from _pieces(table, row, "\n", f"{stem}\n\n{head}")
+
+
+def _row(cells: Sequence[str]) -> str:
+    return "| " + " | ".join(" ".join(cell.split()).replace("|", "\\|") for cell in cells) + " |"
+
+
+def _pieces(block: Prose, text: str, joiner: str, lead: str) -> Iterator[_Piece]:
+    lead = lead.strip()
+    if utf16_length(lead) > _MAX_LEAD:
+        # The end of a stem is what introduces its list.
+        lead = "… " + lead[-_MAX_LEAD // 2 :].split(" ", 1)[-1]
+    room = MAX_CHARACTERS - utf16_length(lead) - 2
+    if utf16_length(text) <= room:
+        yield _Piece(block, text, joiner, lead)
+        return
+    for sentence in filter(None, _SENTENCE_END.split(text)):
+        fits = utf16_length(sentence) <= room
+        for line in [sentence] if fits else _wrapped(sentence, room // 2):
+            yield _Piece(block, line, joiner, lead + "\n" * (bool(lead) and not joiner))
+            joiner = ""
+
+
+def _wrapped(sentence: str, width: int) -> list[str]:
+    return textwrap.wrap(sentence, width, expand_tabs=False, replace_whitespace=False, drop_whitespace=False)

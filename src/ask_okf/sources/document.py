@@ -1,0 +1,109 @@
+"""What every format's reader yields: a document as a flat run of blocks, in reading order."""
+
+from datetime import date
+from typing import Literal
+
+from ..canonical import Value
+
+
+class Link(Value, frozen=True):
+    """A link to another file or heading, as its author wrote it."""
+
+    words: str
+    target: str
+
+
+class _Block(Value, frozen=True, kw_only=True, tag=True):
+    first: int = 0
+    """The page or line (see `Document.unit`) where the block starts, counted from 1."""
+    last: int = 0
+    links: tuple[Link, ...] = ()
+
+
+class Heading(_Block, frozen=True):
+    text: str
+    """As displayed, with any number."""
+    level: int
+    """Smaller is further out. Levels need not be consecutive."""
+    anchor: str = ""
+
+
+class Paragraph(_Block, frozen=True):
+    text: str
+    """As displayed, with any number."""
+    number: str = ""
+    """The number by which it is cited, without a closing full stop. A numbered paragraph starts a passage."""
+
+
+class Item(_Block, frozen=True):
+    """One item of a list. It stays with the paragraph before it, which is its stem."""
+
+    text: str
+    """As displayed, with its bullet or letter."""
+    depth: int = 0
+
+
+class Table(_Block, frozen=True):
+    rows: tuple[tuple[str, ...], ...]
+    """Each row has one cell for each column; a merged cell is repeated."""
+    columns: tuple[str, ...] = ()
+    caption: str = ""
+
+
+class Code(_Block, frozen=True):
+    """Text whose line breaks matter."""
+
+    text: str
+
+
+class Footnote(_Block, frozen=True):
+    """A note from the foot of a page. It may come anywhere after its mark: it never interrupts a passage."""
+
+    text: str
+
+
+class Navigation(_Block, frozen=True):
+    """Lines of a contents page or an index, which point to rules and state none."""
+
+    text: str
+
+
+class Excerpt(_Block, frozen=True):
+    """A passage that the owner has already cut, and that is kept whole."""
+
+    text: str
+    locator: str
+    title: str = ""
+    url: str = ""
+
+
+Block = Heading | Paragraph | Item | Table | Code | Footnote | Navigation | Excerpt
+
+
+class About(Value, frozen=True, kw_only=True):
+    """What a document says of itself."""
+
+    title: str = ""
+    url: str = ""
+    is_concept: bool = False
+    """Whether it is an OKF concept, whose title a question can name."""
+    description: str = ""
+    aliases: tuple[str, ...] = ()
+    trust: Literal["", "unverified", "machine-confirmed", "human-reviewed"] = ""
+    status: str = ""
+    stale_after: date | None = None
+    effective_from: date | None = None
+    effective_until: date | None = None
+    supersedes: tuple[str, ...] = ()
+
+
+class Document(Value, frozen=True, kw_only=True):
+    about: About
+    blocks: tuple[Block, ...]
+    unit: Literal["PDF page", "page", "line", ""] = ""
+    """What the blocks' `first` and `last` count; empty where the format has no fixed positions."""
+    printed_pages: tuple[str, ...] = ()
+    """For each page of a paged document, the number printed on it, or an empty string."""
+    unread_pages: tuple[int, ...] = ()
+    """Pages that show something, yet have no text to read."""
+    warnings: tuple[str, ...] = ()

@@ -1,0 +1,101 @@
+"""The YAML at the top of a Markdown file, as OKF defines it."""
+
+import re
+from collections.abc import Mapping
+from datetime import date
+from typing import Literal
+from urllib.parse import quote
+
+import yaml
+
+from ..dates import to_date
+from ..errors import InputError, SourceError
+from ..model import is_web_url
+from .document import About
+from .limits import MAX_NESTING
+
+MAX_CHARACTERS = 100_000
+
+_FENCED = re.compile(r"\A\s*?^---[ \t]*\n(?=[#\"'\w]|\s*\n[\w\"']+ *:)(.*?)^(?:---|\.\.\.)[ \t]*$", re.M | re.S)
+_FIELD = re.compile(r"^(?=[A-Za-z_][\w -]*:(?:\s|$))", re.M)
+
+
+def split(text: str) -> tuple[About, str, tuple[str, ...]]:
+    """What the front matter says, the text with it blanked out so that lines keep their numbers, and warnings."""
+    fenced = _FENCED.match(text)
+    if not fenced or not _FIELD.search(fenced[1]):
+        return About(), text, ()
+    if len(fenced[1]) > MAX_CHARACTERS:
+        raise SourceError(f"Its front matter is over the limit of {MAX_CHARACTERS:,} characters. Shorten it.")
+    warnings: tuple[str, ...] = ()
+    fields = _load(fenced[1])
+    if fields is None:
+        fields = _salvage(fenced[1])
+        warnings = ('Its front matter is not valid YAML, so it was read field by field. Quote values that hold ": ".',)
+    named = {re.sub(r"[ -]", "_", str(key).strip().lower()): value for key, value in fields.items()}
+    return _about(named), "\n" * fenced[0].count("\n") + text[fenced.end() :], warnings
+
+
+def _load(text: str) -> Mapping[object, object] | None:
+    try:
+        depth = 0
+        for event in yaml.parse(text, yaml.BaseLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_NESTING:
+                raise SourceError(f"Its front matter is nested over {MAX_NESTING} deep. Flatten it.")
+        # BaseLoader leaves every scalar as typed, so that a title of `No` or `1.10` stays what it is.
+        fields = yaml.load(text, yaml.BaseLoader)
+    except yaml.YAMLError:
+        return None
+    return fields if isinstance(fields, dict) else None
+
+
+def _salvage(text: str) -> dict[object, object]:
+    """One bad field must not cost the others, least of all `status`."""
+    fields: dict[object, object] = {}
+    for field in filter(_FIELD.match, _FIELD.split(text)):
+        key, _, value = field.partition(":")
+        fields.update(_load(field) or {key: value})
+    return fields
+
+
+def _about(fields: Mapping[str, object]) -> About:
+    is_concept = bool(_line(fields.get("type")))
+    addresses = (quote(_line(fields.get(key)), safe="%/:?#[]@!$&()*+,;=") for key in ("resource", "url"))
+    return About(
+        title=_line(fields.get("title")),
+        url=next(filter(is_web_url, addresses), ""),
+        is_concept=is_concept,
+        description=_line(fields.get("description")),
+        aliases=_lines(fields.get("aliases")),
+        trust=_trust(fields.get("verified")) if is_concept or "verified" in fields else "",
+        status=_line(fields.get("status")).lower() or ("draft" if _line(fields.get("draft")).lower() == "true" else ""),
+        stale_after=_date(fields, "stale_after"),
+        effective_from=_date(fields, "effective_from"),
+        effective_until=_date(fields, "effective_until"),
+        supersedes=_lines(fields.get("supersedes")),
+    )
+
+
+def _line(value: object) -> str:
+    text = " ".join(value.split()) if isinstance(value, str) else ""
+    return "" if text in ("~", "null") else text
+
+
+def _lines(value: object) -> tuple[str, ...]:
+    return tuple(filter(None, map(_line, value if isinstance(value, list) else [value])))
+
+
+def _date(fields: Mapping[str, object], key: str) -> date | None:
+    try:
+        return to_date(text) if (text := _line(fields.get(key))) else None
+    except InputError as error:
+        raise SourceError(f"In its front matter, {key}: {error}") from None
+
+
+def _trust(verified: object) -> Literal["unverified", "machine-confirmed", "human-reviewed"]:
+    entries = verified if isinstance(verified, list) else [verified]
+    verifiers = [_line(entry.get("by")) for entry in entries if isinstance(entry, dict)]
+    if any(verifier.lower().startswith("human:") for verifier in verifiers):
+        return "human-reviewed"
+    return "machine-confirmed" if any(verifiers) else "unverified"

@@ -1,0 +1,21 @@
+"""Limits on a source file. They lie well above what real manuals need."""
+
+from ..errors import SourceError
+
+MAX_FILE_BYTES = 1 << 30
+MAX_MARKUP_BYTES = 32 << 20
+"""For formats that are parsed into one tree in memory."""
+MAX_LINE_CHARACTERS = 1_000_000
+MAX_NESTING = 100
+MAX_SECONDS = 300
+
+
+def check_size(size: int, most: int) -> None:
+    if size > most:
+        raise SourceError(f"It is {size / (1 << 20):,.0f} MiB, over the limit of {most >> 20:,} MiB. Split it.")
+
+
+def check_lines(lines: list[str]) -> None:
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise SourceError(f"Line {number} is over the limit of {MAX_LINE_CHARACTERS:,} characters. Break it up.")
