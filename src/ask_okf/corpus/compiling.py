@@ -1,0 +1,179 @@
+"""Put a snapshot together from files that have been read. The same inputs give the same manifest."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from ..canonical import Pin, Value, encode, pin_of
+from ..errors import InputError
+from ..model import Graph
+from ..passages.passage import Place, Reading
+from ..passages.references import find_references
+from ..text import counted, listed
+from .declarations import Declarations
+from .drafts import Draft, SourceDraft, relate
+from .editions import judge_editions, note_later_changes, unrelated_twins
+from .finding import Findings
+from .format import SHARD_ENTRIES, Catalogue, Concept, Entry, Manifest, Note, Objects, Source
+from .indexing import Indexer
+from .loading import Loaded, Skipped
+from .reading import write_tables
+from .records import draft_graph, draft_reading, standing_of
+from .settings import SETTINGS_NAME, Governance
+
+
+class Notice(Value, frozen=True):
+    """A warning about one file."""
+
+    name: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Compiler:
+    bundle: str
+    engine_id: str
+    today: date
+    first_seen: Callable[[Pin], date]
+    objects: Objects
+    indexer: Indexer
+
+    def compile(
+        self, findings: Findings, loaded: list[Loaded], skipped: list[Skipped]
+    ) -> tuple[Manifest, list[Notice]]:
+        """Store a snapshot's files, and give the manifest that pins them. Raises InputError or SettingsError."""
+        settings = findings.settings
+        readings = {each.found.name: each.content for each in loaded if isinstance(each.content, Reading)}
+        public = [each for each in loaded if not each.found.settings.restricted]
+        graphs = [each.content for each in public if isinstance(each.content, Graph)]
+        editions = judge_editions(findings.files, readings, self.today)
+        sources = {
+            each.found.name: draft_graph(each, each.content)
+            if isinstance(each.content, Graph)
+            else draft_reading(
+                self.bundle,
+                settings,
+                each,
+                each.content,
+                edition=editions.of.get(each.found.name),
+                first_seen=self.first_seen(each.file),
+                today=self.today,
+            )
+            for each in loaded
+        }
+        self._link(sources, readings, frozenset(each.name for each in skipped if each.kind == "listing"))
+        note_later_changes(sources, editions)
+        declarations = self._declare(findings, sources)
+        requirements = (*(r for graph in graphs for r in graph.requirements), *declarations.requirements)
+
+        withheld = _withheld(sources, {record_id for each in requirements for record_id in each.required})
+        stored = [self._store(source) for source in sources.values()]
+        _check_records(stored)
+        records = (entry.record for _, entries in stored for entry in entries)
+        concepts = tuple(Concept(r.id, r.label, r.aliases or ()) for r in records if r.kind == "concept")
+        catalogue = Catalogue(
+            titles=tuple("" if source.access == "restricted" else source.title for source in sources.values()),
+            concepts=concepts,
+            requirements=requirements,
+            withheld=withheld,
+            declared=tuple(declarations.named),
+        )
+        only = graphs[0] if len(graphs) == len(public) == 1 else None
+        manifest = Manifest(
+            schema="ask-okf-snapshot.v1",
+            bundle=self.bundle,
+            engine_id=self.engine_id,
+            title=settings.title or self.bundle,
+            scope=settings.scope or (only.scope if only else "The documents in this bundle. No scope was declared."),
+            limitations=(*(text for graph in graphs for text in graph.limitations), *settings.limitations),
+            language=settings.language,
+            sources=tuple(source for source, _ in stored),
+            tables=write_tables(self.objects, catalogue, self.indexer.arrays(stored, concepts)),
+            url=settings.url or "",
+            imported=only.bundle if only else None,
+            unreadable=tuple(each.name for each in skipped if each.kind in ("unreadable", "empty")),
+            restricted=tuple(found.name for found in findings.files if found.settings.restricted),
+            rebuild_on=min((day for day in editions.changes if day > self.today), default=None),
+        )
+        visible = {name: reading for name, reading in readings.items() if sources[name].access != "restricted"}
+        warnings = [*_warnings(readings), *editions.warnings, *unrelated_twins(visible, editions)]
+        return manifest, [Notice(*warning) for warning in sorted(warnings)]
+
+    def _link(
+        self, sources: Mapping[str, SourceDraft], readings: Mapping[str, Reading], listings: frozenset[str]
+    ) -> None:
+        def draft(place: Place) -> Draft:
+            return sources[place[0]].drafts[place[1]]
+
+        unresolved: defaultdict[Place, dict[str, None]] = defaultdict(dict)
+        for reference in find_references(readings, listings):
+            if reference.target:
+                target = draft(reference.target).record.id
+                relate(draft(reference.source), target, reference.words, reference.kind)
+            else:
+                unresolved[reference.source][f'"{reference.words[:60]}"'] = None
+        for place, wordings in unresolved.items():
+            message = f"A passage refers to {listed(wordings, 3)}, which could not be found in the bundle."
+            draft(place).notes += (Note("unresolved_reference", message),)
+
+    def _declare(self, findings: Findings, sources: dict[str, SourceDraft]) -> Declarations:
+        pin = pin_of(findings.settings_data)
+        standing = standing_of(
+            self.bundle, findings.settings, Governance(), pin, url="", first_seen=self.first_seen(pin)
+        )
+        declarations = Declarations(findings.settings, standing, sources)
+        if findings.settings_path:
+            self.objects.put(findings.settings_data)
+            # The file names what is restricted, so only the concepts that it declares are served.
+            sources[SETTINGS_NAME] = SourceDraft(SETTINGS_NAME, pin, "Settings", "records", declarations.concepts)
+        return declarations
+
+    def _store(self, draft: SourceDraft) -> tuple[Source, list[Entry]]:
+        if draft.access == "restricted":
+            return Source(name=draft.name, file=draft.file, access="restricted"), []
+        entries = [each.finished() for each in draft.drafts if each.record.access == "public"]
+        shards = tuple(
+            self.objects.put(b"\n".join(map(encode, entries[start : start + SHARD_ENTRIES])))
+            for start in range(0, len(entries), SHARD_ENTRIES)
+        )
+        return Source(
+            name=draft.name,
+            file=draft.file,
+            shards=shards,
+            records=len(entries),
+            passages=sum(entry.record.kind == "evidence" for entry in entries),
+            pages=draft.pages,
+            unread_pages=draft.unread_pages,
+            edition=draft.edition,
+            access=draft.access,
+        ), entries
+
+
+def _withheld(sources: Mapping[str, SourceDraft], required: set[str]) -> tuple[str, ...]:
+    restricted, wanted = set(), set(required)
+    for source in sources.values():
+        for draft in source.drafts:
+            if "restricted" in (source.access, draft.record.access):
+                restricted.add(draft.record.id)
+            else:
+                wanted.update(assertion.target for assertion, _ in draft.edges.values())
+    return tuple(sorted(restricted & wanted))
+
+
+def _check_records(stored: Sequence[tuple[Source, list[Entry]]]) -> None:
+    counts = Counter(entry.record.id for _, entries in stored for entry in entries)
+    if not counts:
+        raise InputError("Every readable file is restricted or has no public record, so there is nothing to serve.")
+    repeated, count = counts.most_common(1)[0]
+    if count > 1:
+        names = [source.name for source, entries in stored if any(entry.record.id == repeated for entry in entries)]
+        raise InputError(f"The ID {repeated} is in {listed(names)}. Build them as separate bundles.")
+
+
+def _warnings(readings: Mapping[str, Reading]) -> Iterator[tuple[str, str]]:
+    for name, reading in readings.items():
+        yield from ((name, warning) for warning in reading.warnings)
+        if unread := reading.unread_pages:
+            pages = listed(map(str, unread), 40)
+            yield name, f"{counted(len(unread), 'page')} with no text layer ({pages}). Run OCR to have them read."

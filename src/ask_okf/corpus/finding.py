@@ -1,0 +1,131 @@
+"""Find the files to build, name them, and apply the settings that lie beside them."""
+
+import os
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import InputError, SettingsError
+from ..text import listed, suggestion
+from .settings import SETTINGS_NAME, Settings, SourceSettings, matches, parse_settings
+
+_MAX_DEPTH = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    name: str
+    """The same wherever the sources are copied: it starts at the settings file, else at the folder that was given."""
+    path: Path
+    settings: SourceSettings
+    asked_for: bool
+    """Whether it was given itself, and not just its folder."""
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    files: tuple[Found, ...]
+    excluded: tuple[str, ...]
+    settings: Settings
+    settings_path: Path | None
+    settings_data: bytes
+
+
+def find_sources(sources: Sequence[Path], *, store: Path | None = None) -> Findings:
+    """Raises InputError for a source that is not there, and SettingsError for settings that name nothing."""
+    roots = list(dict.fromkeys(Path(os.path.abspath(source)) for source in sources))  # noqa: PTH100 (keeps links)
+    for root in roots:
+        if not root.exists():
+            near = suggestion(root.name, (path.name for path in root.parent.glob("*")))
+            raise InputError(f"There is no file or folder {root}.{near or ' Check the path.'}")
+    walked = {root: list(_walk(root, store)) if root.is_dir() else [root] for root in roots}
+    settings_path = _settings_path(walked)
+    data = settings_path.read_bytes() if settings_path else b""
+    settings = parse_settings(data)
+    names = _names(walked, settings_path)
+    excluded = {name for name in names.values() if any(matches(name, pattern) for pattern in settings.exclude)}
+    if settings_path:
+        _check_patterns(settings, settings_path.parent, list(names.values()))
+    files = [
+        Found(name, path, settings.for_source(name), path in walked)
+        for path, name in names.items()
+        if name not in excluded
+    ]
+    return Findings(
+        tuple(sorted(files, key=lambda found: found.name)), tuple(sorted(excluded)), settings, settings_path, data
+    )
+
+
+def _walk(folder: Path, store: Path | None, depth: int = 0) -> Iterator[Path]:
+    if depth > _MAX_DEPTH:
+        raise InputError(f"Folders are nested over {_MAX_DEPTH} deep at {folder}. Flatten them.")
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError:
+        yield folder  # reading it will fail too, and the report will say why
+        return
+    for path in paths:
+        # Hidden files, and the lock files that word processors leave, are not the owner's documents.
+        if path.name.startswith((".", "~$", "__MACOSX")) or path == store:
+            continue
+        if path.is_dir() and not path.is_symlink():
+            yield from _walk(path, store, depth + 1)
+        else:
+            yield path
+
+
+def _settings_path(walked: dict[Path, list[Path]]) -> Path | None:
+    found = {path for paths in walked.values() for path in paths if path.name.lower() == SETTINGS_NAME}
+    for root, paths in walked.items():
+        # Building part of a folder must not lose what its settings restrict.
+        if found.isdisjoint(paths):
+            above = (folder / SETTINGS_NAME for folder in root.parents)
+            found.update([path for path in above if path.is_file()][:1])
+    if len(found) > 1:
+        raise SettingsError(
+            f"A bundle has one settings file, but these sources have several: {listed(map(str, sorted(found)))}. "
+            "Merge them in a folder above the sources, or build separate bundles."
+        )
+    return found.pop() if found else None
+
+
+def _names(walked: dict[Path, list[Path]], settings_path: Path | None) -> dict[Path, str]:
+    folders = [root for root in walked if root.is_dir()]
+    bases: dict[Path, Path] = {}
+    for root, paths in walked.items():
+        for path in paths:
+            if settings_path and path.is_relative_to(settings_path.parent):
+                bases[path] = settings_path.parent
+            else:
+                bases.setdefault(path, root if folders == [root] else root.parent)
+    if settings_path:
+        bases.pop(settings_path, None)
+    while True:
+        names = {path: _name(path, base) for path, base in bases.items()}
+        counts = Counter(names.values())
+        clashing = [path for path, name in names.items() if counts[name] > 1]
+        if not clashing:
+            return names
+        # Files with one name are told apart by their folders. The names that the settings use stay as they are.
+        fixed = settings_path.parent if settings_path else None
+        wider = {path: bases[path].parent for path in clashing if bases[path] not in (fixed, bases[path].parent)}
+        if not wider:
+            raise InputError(f"Two files are both named {names[clashing[0]]}. Rename one.")
+        bases |= wider
+
+
+def _name(path: Path, base: Path) -> str:
+    # macOS and Linux spell accented names differently, and a name need not be valid UTF-8.
+    return unicodedata.normalize("NFC", os.fsencode(path.relative_to(base).as_posix()).decode(errors="replace"))
+
+
+def _check_patterns(settings: Settings, folder: Path, names: list[str]) -> None:
+    """A mistyped name must not leave a restricted file public. Files that are there but not being built count."""
+    patterns = [*settings.restricted, *(source.path for source in settings.source)]
+    unmatched = [pattern for pattern in patterns if not any(matches(name, pattern) for name in names)]
+    beside = [_name(path, folder) for path in _walk(folder, None)] if unmatched else []
+    for pattern in unmatched:
+        if not any(matches(name, pattern) for name in beside):
+            raise SettingsError(f'In {SETTINGS_NAME}: "{pattern}" names no file.{suggestion(pattern, beside)}')

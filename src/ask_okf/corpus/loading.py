@@ -1,0 +1,174 @@
+"""Read source files in worker processes, and remember each reading so that a rebuild reads only what changed."""
+
+import posixpath
+import stat
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib import metadata
+from pathlib import Path, PurePath
+from typing import Literal, Protocol
+
+import msgspec
+
+from .. import sources
+from ..canonical import Pin, Value, encode, pin_of, sha256
+from ..errors import InputError, SourceError
+from ..model import Graph
+from ..passages.cutting import cut
+from ..passages.passage import Reading
+from ..sources import limits
+from ..workers import Lost, Workers
+from .finding import Found
+from .format import Objects
+
+Progress = Callable[[str, int, int], None]
+"""Told what is being done, how much of it is done, and how much there is."""
+
+_PARSERS = ("beautifulsoup4", "lxml", "markdown-it-py", "mdit-py-plugins", "pypdfium2", "pyyaml")
+
+
+class Cache(Protocol):
+    """Work that can be done again. It is filed under the digest of the source that it came from."""
+
+    def get(self, source: str, key: str) -> bytes | None: ...
+    def put(self, source: str, key: str, data: bytes) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    found: Found
+    file: Pin
+    content: Reading | Graph
+    from_cache: bool = False
+
+
+class Skipped(Value, frozen=True):
+    name: str
+    reason: str
+    kind: Literal["unreadable", "empty", "ignored", "listing", "excluded", "withdrawn"]
+
+
+class _Outcome(Value, frozen=True):
+    reading: Reading | None = None
+    graph: Graph | None = None
+    problem: str = ""
+    is_guidance: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Loader:
+    objects: Objects
+    cache: Cache
+    workers: Workers
+    withdrawn: frozenset[str]
+    """Digests of files that must not be built again."""
+    progress: Progress
+
+    def load(self, files: tuple[Found, ...]) -> tuple[list[Loaded], list[Skipped]]:
+        """Each file is in one list or the other, in the order given."""
+        done: dict[str, Loaded | Skipped] = {}
+        pending: dict[str, tuple[Found, Pin]] = {}
+
+        def finish(name: str, result: Loaded | Skipped) -> None:
+            done[name] = result
+            self.progress("Reading files", len(done), len(files))
+
+        def tasks() -> Iterator[tuple[str, bytes]]:
+            for found in files:
+                data = _bytes_of(found)
+                if isinstance(data, Skipped):
+                    finish(found.name, data)
+                elif (pin := pin_of(data)).sha256 in self.withdrawn:
+                    finish(found.name, Skipped(found.name, "It was withdrawn.", "withdrawn"))
+                elif kept := self.cache.get(pin.sha256, _cache_key(found.name)):
+                    finish(found.name, self._result(found, pin, data, kept, from_cache=True))
+                else:
+                    pending[found.name] = found, pin
+                    yield found.name, data
+
+        for (name, data), outcome in self.workers.run(_read, tasks(), seconds=limits.MAX_SECONDS):
+            found, pin = pending.pop(name)
+            if isinstance(outcome, Lost):
+                what = f"took over {limits.MAX_SECONDS} seconds" if outcome.timed_out else "crashed its parser"
+                finish(name, Skipped(name, f"Reading it {what}. Save it again, or split it.", "unreadable"))
+                continue
+            finish(name, result := self._result(found, pin, data, outcome, from_cache=False))
+            if isinstance(result, Loaded) and not found.settings.restricted:
+                self.cache.put(pin.sha256, _cache_key(name), outcome)
+
+        results = _without_listings([done[found.name] for found in files])
+        return [r for r in results if isinstance(r, Loaded)], [r for r in results if isinstance(r, Skipped)]
+
+    def _result(self, found: Found, pin: Pin, data: bytes, encoded: bytes, *, from_cache: bool) -> Loaded | Skipped:
+        outcome = msgspec.json.decode(encoded, type=_Outcome)
+        content = outcome.reading or outcome.graph
+        if content is None:
+            fault = outcome.is_guidance or found.asked_for
+            return Skipped(found.name, outcome.problem, "unreadable" if fault else "ignored")
+        if isinstance(content, Reading) and not content.passages:
+            if content.unread_pages:
+                return Skipped(found.name, "No page has a text layer. Run OCR on it and build again.", "unreadable")
+            return Skipped(found.name, "It holds no text.", "empty")
+        if not found.settings.restricted:
+            self.objects.put(data)
+        return Loaded(found, pin, content, from_cache)
+
+
+def _bytes_of(found: Found) -> bytes | Skipped:
+    try:
+        status = found.path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise SourceError("It is a link to a folder, or a folder that cannot be opened. Name the folder itself.")
+        sources.check_format(found.name)
+        if not stat.S_ISREG(status.st_mode):
+            raise SourceError("It is not an ordinary file. Save it as one.")
+        limits.check_size(status.st_size, limits.MAX_FILE_BYTES)
+        return found.path.read_bytes()
+    except SourceError as error:
+        ignored = isinstance(error, sources.NotGuidanceError) and not found.asked_for
+        return Skipped(found.name, str(error), "ignored" if ignored else "unreadable")
+    except OSError as error:
+        return Skipped(found.name, f"It cannot be opened: {error.strerror}. Check its permissions.", "unreadable")
+
+
+def _read(task: tuple[str, bytes]) -> bytes:
+    """Runs in a worker."""
+    try:
+        content = sources.read(*task)
+        return encode(_Outcome(graph=content) if isinstance(content, Graph) else _Outcome(reading=cut(content)))
+    except InputError as error:
+        return encode(_Outcome(problem=str(error), is_guidance=not isinstance(error, sources.NotGuidanceError)))
+    except Exception as error:  # a parser can raise anything at a damaged file, and the other files must still build
+        return encode(_Outcome(problem=f"Its parser failed ({type(error).__name__}). Save it again, or exclude it."))
+
+
+def _cache_key(name: str) -> str:
+    return f"reading-{_readers_digest()[:16]}{PurePath(name).suffix.lower()}"
+
+
+@cache
+def _readers_digest() -> str:
+    """Changes whenever a reading might: with our code, or with a parser's version."""
+    package = Path(__file__).parent.parent
+    code = sorted([*package.glob("*.py"), *package.glob("sources/**/*.py"), *package.glob("passages/**/*.py")])
+    versions = [metadata.version(name) for name in _PARSERS]
+    return sha256(b"".join(path.read_bytes() for path in [*code, Path(__file__)]) + encode(versions))
+
+
+def _without_listings(results: list[Loaded | Skipped]) -> list[Loaded | Skipped]:
+    """OKF reserves `index.md` and `log.md` beside its concepts. In plain Markdown they are pages like any other."""
+    readings = {r.found.name: r.content for r in results if isinstance(r, Loaded) and isinstance(r.content, Reading)}
+    concepts = [name for name, reading in readings.items() if reading.about.is_concept and not _is_reserved(name)]
+    folders = {"/".join(name.split("/")[:depth]) for name in concepts for depth in range(name.count("/") + 1)}
+    listings = {name for name in readings if _is_reserved(name) and posixpath.dirname(name) in folders}
+    return [
+        Skipped(r.found.name, "It is an OKF listing or log, not guidance.", "listing")
+        if isinstance(r, Loaded) and r.found.name in listings and not r.found.asked_for
+        else r
+        for r in results
+    ]
+
+
+def _is_reserved(name: str) -> bool:
+    return posixpath.basename(name) in ("index.md", "log.md")

@@ -1,0 +1,115 @@
+"""Read a snapshot's files. Each is verified before it is parsed, and only when it is needed."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import accumulate
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+
+from ..canonical import Pin, encode
+from ..package import VERSION_DIGITS
+from ..ranking.arrays import Arrays
+from ..ranking.building import Searchable
+from ..ranking.erasing import without
+from ..ranking.index import Index
+from .format import SHARD_ENTRIES, Catalogue, Entry, Manifest, Objects, StoredArray, Tables, lookup_key
+
+_CACHED_SHARDS = 1_024
+_CACHED_ENTRIES = 16_384
+_MAPPED_FROM_BYTES = 1 << 19
+"""A smaller array costs less to unpack than it would to keep unpacked in every version."""
+
+_decode_entry = msgspec.json.Decoder(Entry).decode
+
+
+class Corpus:
+    """One version's records, graph and index, less the sources at the positions in `withdrawn`."""
+
+    def __init__(
+        self,
+        objects: Objects,
+        manifest: Manifest,
+        digest: str,
+        catalogue: Catalogue,
+        arrays: Arrays,
+        withdrawn: frozenset[int] = frozenset(),
+    ) -> None:
+        self._objects = objects
+        self.manifest, self.digest, self.version = manifest, digest, digest[:VERSION_DIGITS]
+        self.catalogue, self.arrays, self.withdrawn = catalogue, arrays, withdrawn
+        self.index = Index(arrays, manifest.language)
+        self.withheld = frozenset(catalogue.withheld)
+        self.id_order = arrays["id_order"]
+        """For each ordinal, its record's place among the sorted IDs. It breaks ties."""
+        self.starts = list(accumulate((source.records for source in manifest.sources), initial=0))
+        """Each source's first ordinal, then the number of records."""
+        self._lines = lru_cache(_CACHED_SHARDS)(self._read_lines)
+        self.entry = lru_cache(_CACHED_ENTRIES)(self._read_entry)
+        self.find = lru_cache(_CACHED_ENTRIES)(self._find)
+
+    def _read_lines(self, pin: Pin) -> list[bytes]:
+        return self._objects.read(pin).split(b"\n")
+
+    def _read_entry(self, ordinal: int) -> Entry:
+        position = self.source_of(ordinal)
+        shard, line = divmod(ordinal - self.starts[position], SHARD_ENTRIES)
+        return _decode_entry(self._lines(self.manifest.sources[position].shards[shard])[line])
+
+    def _find(self, record_id: str) -> int | None:
+        """The ordinal of a record that is served."""
+        keys, key = self.arrays["id_keys"], np.uint64(lookup_key(record_id))
+        place = keys.searchsorted(key)
+        return int(self.arrays["id_ordinals"][place]) if place < len(keys) and keys[place] == key else None
+
+    def source_of(self, ordinal: int) -> int:
+        """The position in the manifest of the source that holds a record."""
+        return bisect_right(self.starts, ordinal) - 1
+
+    def ordinals(self, position: int) -> range:
+        """Those of one source's records, in reading order. A withdrawn source has none."""
+        return range(0) if position in self.withdrawn else range(self.starts[position], self.starts[position + 1])
+
+    def entries(self) -> Iterator[Entry]:
+        for position, source in enumerate(self.manifest.sources):
+            for pin in source.shards if position not in self.withdrawn else ():
+                yield from map(_decode_entry, self._read_lines(pin))
+
+    def less(self, positions: frozenset[int]) -> "Corpus":
+        """This corpus with no trace of some sources' content. Every other record scores as before."""
+        gone = {ordinal: self.entry(ordinal) for position in sorted(positions) for ordinal in self.ordinals(position)}
+        ids = {entry.record.id for entry in gone.values()}
+        catalogue = replace(
+            self.catalogue,
+            titles=tuple("" if n in positions else title for n, title in enumerate(self.catalogue.titles)),
+            concepts=tuple(concept for concept in self.catalogue.concepts if concept.id not in ids),
+            withheld=tuple(sorted(self.withheld | ids)),
+        )
+        kept = ~np.isin(self.arrays["id_ordinals"], list(gone))
+        arrays = {
+            **without(self.arrays, {ordinal: searchable(entry, 0) for ordinal, entry in gone.items()}),
+            **{name: self.arrays[name][kept] for name in ("id_keys", "id_ordinals")},
+        }
+        return Corpus(self._objects, self.manifest, self.digest, catalogue, arrays, self.withdrawn | positions)
+
+
+def searchable(entry: Entry, document: int) -> Searchable:
+    if entry.record.kind != "evidence":
+        return Searchable(document)
+    return Searchable(document, entry.record.text, entry.title, entry.headings, entry.number, entry.is_navigation)
+
+
+def read_tables(objects: Objects, tables: Tables) -> tuple[Catalogue, Arrays]:
+    arrays = {name: np.frombuffer(objects.map(array.file), array.dtype) for name, array in tables.arrays.items()}
+    return msgspec.json.decode(objects.read(tables.catalogue), type=Catalogue), arrays
+
+
+def write_tables(objects: Objects, catalogue: Catalogue, arrays: Arrays) -> Tables:
+    stored = {}
+    for name, array in arrays.items():
+        portable = array.astype(array.dtype.newbyteorder("<"), copy=False)
+        pin = objects.put(portable.tobytes(), compress=array.nbytes < _MAPPED_FROM_BYTES)
+        stored[name] = StoredArray(portable.dtype.str, pin)
+    return Tables(objects.put(encode(catalogue), compress=True), stored)

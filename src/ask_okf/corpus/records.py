@@ -1,0 +1,205 @@
+"""Give each passage of a file its record: identity, label, provenance and standing."""
+
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from urllib.parse import quote
+
+from msgspec.structs import replace
+
+from ..canonical import Pin, sha256, utf16_length
+from ..dates import spoken
+from ..model import LABEL_JOINER, MAX_LABEL, Assertion, AssertionStatus, Authority, Graph, Provenance, Record
+from ..passages.passage import Passage, Reading
+from ..text import counted, listed
+from .drafts import Draft, SourceDraft, new_id, relate
+from .editions import edition_label, edition_note
+from .format import Edition, Note
+from .loading import Loaded
+from .settings import Governance, Settings
+
+_MAX_REPEATED_SCOPE = 120
+"""Every package states the bundle's scope, so a long one is not repeated in each record."""
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """What all the records of one file share."""
+
+    bundle: str
+    file: Pin
+    url: str
+    captured_at: date
+    status: AssertionStatus
+    authority: Authority
+    scope: str
+    rights: str
+    review_status: str | None = None
+    restricted: bool = False
+
+    def record(self, record_id: str, label: str, text: str, locator: str, *, url: str = "") -> Record:
+        """A record of evidence."""
+        captured_at = f"{self.captured_at.isoformat()}T00:00:00Z"
+        source = Provenance(url or self.url, self.file.sha256, locator, captured_at, None, None, sha256(text.encode()))
+        return Record(
+            record_id,
+            "evidence/" + record_id.rpartition(":")[2],
+            label,
+            "evidence",
+            text,
+            self.status,
+            self.authority,
+            self.scope,
+            (source,),
+            self.rights,
+            "restricted" if self.restricted else "public",
+            review_status=self.review_status,
+        )
+
+    def concept(self, record_id: str, label: str, text: str, locator: str) -> Record:
+        record = self.record(record_id, fitted_label([label]), text or label, locator)
+        route, source = record.route.replace("evidence", "concept"), replace(record.provenance[0], literal_sha256=None)
+        return replace(record, kind="concept", route=route, provenance=(source,))
+
+
+def standing_of(
+    bundle: str,
+    settings: Settings,
+    own: Governance,
+    file: Pin,
+    *,
+    url: str,
+    first_seen: date,
+    review: Sequence[str] = (),
+    restricted: bool = False,
+) -> Standing:
+    url = url or f"urn:sha256:{file.sha256}"
+    official = (settings.official if own.official is None else own.official) and "draft" not in review
+    brief_scope = settings.scope if len(settings.scope or "") <= _MAX_REPEATED_SCOPE else None
+    return Standing(
+        bundle,
+        file,
+        url,
+        own.captured_at or settings.captured_at or first_seen,
+        "official" if official else "normalized",
+        Authority(
+            "official" if official else "derived",
+            own.authority or settings.authority or "Publisher not stated",
+            settings.url or url,
+        ),
+        own.scope or brief_scope or "As the bundle",
+        own.rights or settings.rights or "Not stated",
+        "; ".join(review) or None,
+        restricted,
+    )
+
+
+def draft_reading(
+    bundle: str,
+    settings: Settings,
+    loaded: Loaded,
+    reading: Reading,
+    *,
+    edition: Edition | None,
+    first_seen: date,
+    today: date,
+) -> SourceDraft:
+    name, own, about = loaded.found.name, loaded.found.settings, reading.about
+    title = own.title or about.title or posixpath.splitext(posixpath.basename(name))[0]
+    status, stale_after = own.status or about.status, own.stale_after or about.stale_after
+    stale = stale_after if stale_after and today >= stale_after else None
+    review = [
+        "" if status == "stable" else status,
+        about.trust,
+        f"stale {'since' if stale else 'from'} {stale_after}" if stale_after else "",
+        {"current": "", "superseded": "superseded", "future": "not yet in force"}[edition.state] if edition else "",
+    ]
+    based = f"{settings.base_url.rstrip('/')}/{quote(name)}" if settings.base_url else ""
+    standing = standing_of(
+        bundle,
+        settings,
+        own,
+        loaded.file,
+        url=own.url or about.url or based,
+        first_seen=first_seen,
+        review=list(filter(None, review)),
+        restricted=bool(own.restricted),
+    )
+    notes = tuple(_notes(title, reading, status, stale, edition))
+    source = SourceDraft(name, loaded.file, title, "restricted" if own.restricted else "public")
+    source.pages, source.unread_pages, source.edition = reading.pages, reading.unread_pages, edition
+    seen: Counter[str] = Counter()
+    for passage in reading.passages:
+        record_id = new_id(bundle, name, passage.title, passage.headings, passage.number, passage.text)
+        seen[record_id] += 1
+        if seen[record_id] > 1:
+            record_id = new_id(bundle, record_id, seen[record_id])
+        label = fitted_label([passage.title or title, *passage.headings], edition_label(edition))
+        record = standing.record(record_id, label, passage.text, passage.locator, url=_url(standing.url, passage))
+        source.drafts.append(Draft(record, passage.title or own.title or about.title, passage, notes=notes))
+    if about.is_concept and (edition is None or edition.state == "current"):
+        record = standing.concept(new_id(bundle, name), title, about.description, "front matter")
+        aliases = tuple(alias for alias in about.aliases if len(alias) <= MAX_LABEL)[:100]
+        concept = Draft(replace(record, aliases=aliases or None))
+        relate(concept, source.drafts[0].record.id, "starts at", "title")
+        source.drafts.append(concept)
+    return source
+
+
+def _url(url: str, passage: Passage) -> str:
+    if passage.url or not passage.fragment or url.startswith("urn:"):
+        return passage.url
+    return f"{url.partition('#')[0]}#{quote(passage.fragment, safe='=:/')}"
+
+
+def _notes(title: str, reading: Reading, status: str, stale: date | None, edition: Edition | None) -> Iterator[Note]:
+    title = f'"{_shortened(title, 80)}"'
+    if unread := reading.unread_pages:
+        pages = listed(map(str, unread))
+        yield Note("unread_pages", f"{title} has {counted(len(unread), 'page')} with no readable text ({pages}).")
+    if stale:
+        yield Note("stale_source", f"{title} has been stale since {spoken(stale)}.")
+    if status == "deprecated":
+        yield Note("superseded_source", f"{title} is marked as deprecated.")
+    if edition and (note := edition_note(title, edition)):
+        yield note
+
+
+def fitted_label(levels: list[str], edition: str = "") -> str:
+    """Title and headings within the wire's limit. The nearest heading matters most, so outer levels give way first."""
+    levels = list(levels)
+    for shortest in (40, 8):
+        for position, level in enumerate(levels):
+            excess = utf16_length(LABEL_JOINER.join(levels) + edition) - MAX_LABEL
+            if excess <= 0:
+                return LABEL_JOINER.join([levels[0] + edition, *levels[1:]])
+            levels[position] = _shortened(level, max(shortest, utf16_length(level) - excess))
+    return _shortened(LABEL_JOINER.join([levels[0] + edition, *levels[1:]]), MAX_LABEL)
+
+
+def _shortened(text: str, most: int) -> str:
+    if utf16_length(text) <= most:
+        return text
+    return text.encode("utf-16-le")[: 2 * most - 2].decode("utf-16-le", "ignore") + "…"
+
+
+def draft_graph(loaded: Loaded, graph: Graph) -> SourceDraft:
+    """An imported file, whose records and assertions stay as they are."""
+    outgoing: defaultdict[str, list[Assertion]] = defaultdict(list)
+    for assertion in graph.assertions:
+        outgoing[assertion.source].append(assertion)
+    whole = all(record.access == "public" for record in graph.records)
+    own = loaded.found.settings
+    source = SourceDraft(
+        loaded.found.name,
+        loaded.file,
+        own.title or loaded.found.name,
+        "restricted" if own.restricted else "public" if whole else "records",
+    )
+    source.drafts = [
+        Draft(record, record.label, edges={each.id: (each, "declared") for each in outgoing[record.id]})
+        for record in graph.records
+    ]
+    return source
