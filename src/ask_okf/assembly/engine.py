@@ -1,0 +1,39 @@
+"""Engines: frozen, named profiles of the one code path that assembles packages.
+
+A released profile never changes. A change that would move a `context_id` adds a profile, and is switched on by it.
+"""
+
+from ..canonical import Value, encode, sha256
+from ..errors import ReplayError
+from ..ranking.terms import STEMMER
+
+
+class Engine(Value, frozen=True, kw_only=True):
+    name: str
+    stemmer: str
+    spare_candidates: int
+    """How many passages are ranked beyond `max_nodes`, to stand in for any that do not fit."""
+    floor_percent: int
+    """A passage that scores less than this share of the best is not worth its bytes."""
+    other_edition_percent: int
+    """What is left of the score of a passage from an edition that the question is not about."""
+
+
+def engine_id(engine: Engine) -> str:
+    return "urn:okf:context-engine:sha256:" + sha256(encode(engine))
+
+
+DEFAULT_ENGINE = Engine(
+    name="ask-okf-ranking.v1", stemmer=STEMMER, spare_candidates=32, floor_percent=25, other_edition_percent=50
+)
+ENGINES = {engine_id(engine): engine for engine in (DEFAULT_ENGINE,)}
+
+
+def find_engine(wanted: str) -> Engine:
+    """Raises ReplayError for an engine that this release does not have."""
+    if wanted not in ENGINES:
+        raise ReplayError(
+            "That engine_id is not one that this release has. Upgrade ask-okf, use the service that made the "
+            "evidence, or leave out engine_id and context_id to get new evidence."
+        )
+    return ENGINES[wanted]

@@ -1,0 +1,197 @@
+"""Choose a package's records and relationships, best first, within its budget.
+
+One queue holds everything that could be admitted. Required evidence and the records that lead to it come first, in
+the order of a breadth-first walk. Ranked passages follow by score. A linked record inherits a share of its source's
+score, and competes with them.
+"""
+
+import heapq
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import count
+
+from ..corpus.format import Edge, Entry, Note
+from ..corpus.reading import Corpus
+from ..model import PREDICATES, Path
+from ..package import Budget
+from .search import Ranking
+from .task import Task
+
+MAX_PATHS = 4
+_FOLLOWED = frozenset(PREDICATES.values())
+_REQUIRED = 1 << 60
+_UNRANKED = 1_000
+"""The priority of a concept when no passage was ranked."""
+_ALTERNATIVE_PERCENT = 80
+_WRAPPING_BYTES = 100
+"""Roughly what the keys and brackets around a record and its path take."""
+
+
+@dataclass(slots=True)
+class Arrival:
+    """One step of the walk: a record reached as a seed or along an edge, or an edge that leads nowhere."""
+
+    ordinal: int | None
+    path: Path
+    reason: str
+    priority: int
+    edge: Edge | None = None
+    found_steps: int = 0
+    """How many edges of its path the build found, as opposed to the owner declaring them."""
+
+
+@dataclass(slots=True)
+class Walk:
+    corpus: Corpus
+    task: Task
+    ranking: Ranking | None
+    budget: Budget
+    floor_percent: int
+    room: int
+    """Bytes that remain, by estimate. The assembler measures the finished package and trims any excess."""
+    arrivals: list[Arrival] = field(default_factory=list)
+    """In order. Dropping the last always leaves a sound selection."""
+    omitted: defaultdict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
+    """For each omission code, the IDs that it kept out."""
+    _first: dict[int, Arrival] = field(default_factory=dict)
+    _kept: set[str] = field(default_factory=set)
+    _noted: set[Note] = field(default_factory=set)
+    _queue: list[tuple[int, int, Arrival]] = field(default_factory=list)
+    _turns: Iterator[int] = field(default_factory=count)
+    _resolved: frozenset[str] = frozenset()
+    _needed: frozenset[str] = frozenset()
+    _floor: int = 0
+
+    def run(self) -> None:
+        self._resolved = frozenset(concept.id for concept in self.task.resolved)
+        self._seed()
+        spare: list[Arrival] = []
+        while self._queue:
+            arrival = heapq.heappop(self._queue)[2]
+            if arrival.ordinal is not None and arrival.ordinal not in self._first:
+                if self._admit(arrival):
+                    spare += self._expand(arrival, self.corpus.entry(arrival.ordinal))
+            elif arrival.priority == _REQUIRED:
+                self._admit(arrival)
+            else:
+                spare.append(arrival)
+        # Bytes go to evidence first. Edges that bring no new record take what is left.
+        for arrival in spare:
+            if arrival.ordinal is None or arrival.ordinal in self._first:
+                self._admit(arrival)
+
+    def follows(self, edge: Edge) -> bool:
+        guard = edge.assertion.context_guard
+        return edge.assertion.predicate in _FOLLOWED and (not guard or self._resolved.issuperset(guard.when_all))
+
+    def _offer(self, arrival: Arrival) -> None:
+        heapq.heappush(self._queue, (-arrival.priority, next(self._turns), arrival))
+
+    def _offer_seed(self, record_id: str, ordinal: int | None, reason: str, priority: int) -> None:
+        self._offer(Arrival(ordinal, Path(record_id, (), (record_id,)), reason, priority))
+
+    def _seed(self) -> None:
+        ranked = self.ranking.best if self.ranking else {}
+        best = max(ranked.values(), default=_UNRANKED)
+        self._floor = best * self.floor_percent // 100 if ranked else 0
+        routes = self._required_routes()
+        self._needed = frozenset(assertion for route in routes for assertion in route.assertions)
+        for rank, (ordinal, score) in enumerate(ranked.items(), 1):
+            self._offer_seed(self.corpus.entry(ordinal).record.id, ordinal, f"Search result {rank}", score)
+        leading = {route.seed for route in routes}
+        for concept in self.task.resolved:
+            priority = _REQUIRED if concept.id in leading else best
+            self._offer_seed(concept.id, self.corpus.find(concept.id), "Named in the question", priority)
+        for ambiguity in self.task.ambiguities:
+            for candidate in ambiguity.candidates:
+                reason = f'One possible meaning of "{ambiguity.phrase}"'
+                self._offer_seed(candidate, self.corpus.find(candidate), reason, best * _ALTERNATIVE_PERCENT // 100)
+
+    def _required_routes(self) -> list[Path]:
+        """The declared paths of the requirements, and the shortest route to each other required record."""
+        paths = (path for each in self.task.requirements for path in each.required_paths or ())
+        routes = [path for path in paths if path.seed in self._resolved]
+        wanted = {record for each in self.task.requirements for record in each.required}
+        wanted -= {record for route in routes for record in route.records}
+        queue = deque(Path(concept.id, (), (concept.id,)) for concept in self.task.resolved)
+        seen = set(self._resolved)
+        while queue and wanted:
+            path = queue.popleft()
+            if path.records[-1] in wanted:
+                wanted.remove(path.records[-1])
+                routes.append(path)
+            ordinal = self.corpus.find(path.records[-1])
+            if ordinal is not None and len(path.assertions) < self.budget.max_depth:
+                for edge in self.corpus.entry(ordinal).edges:
+                    if edge.declared and self.follows(edge) and edge.assertion.target not in seen:
+                        seen.add(edge.assertion.target)
+                        queue.append(_extended(path, edge))
+        return routes
+
+    def _expand(self, source: Arrival, entry: Entry) -> list[Arrival]:
+        """Offer what a new record's edges lead to. Returns the edges that are too weak to bring in their target."""
+        weak = []
+        for edge in entry.edges:
+            target, needed = edge.assertion.target, edge.assertion.id in self._needed
+            if not self.follows(edge) or (target in source.path.records and not needed):
+                continue
+            ordinal = self.corpus.find(target)
+            priority = _REQUIRED if needed else self._inherited(source, edge, ordinal)
+            reason = f'Linked from {entry.record.id} by "{edge.assertion.label[:80]}"'
+            found_steps = source.found_steps + (not edge.declared)
+            arrival = Arrival(ordinal, _extended(source.path, edge), reason, priority, edge, found_steps)
+            # With no ranking to fade them out, references in the text would lead through the whole manual.
+            if priority < self._floor or (not self._floor and found_steps > 1 and not needed):
+                weak.append(arrival)
+            else:
+                self._offer(arrival)
+        return weak
+
+    def _inherited(self, source: Arrival, edge: Edge, ordinal: int | None) -> int:
+        if not self.ranking or not self.ranking.best:
+            return min(source.priority, _UNRANKED) if edge.declared else 0
+        top = min(source.priority, max(self.ranking.best.values()))
+        own = 0 if ordinal is None else min(top, int(self.ranking.scores[ordinal]))
+        return own + (top - own) * edge.strength // 100
+
+    def _admit(self, arrival: Arrival) -> bool:
+        ordinal, edge, path = arrival.ordinal, arrival.edge, arrival.path
+        entry = self.corpus.entry(ordinal) if ordinal is not None and ordinal not in self._first else None
+        cost = _WRAPPING_BYTES + len(arrival.reason) + len(path.seed) + sum(map(len, path.records + path.assertions))
+        notes = {*(entry.notes if entry else ()), *(edge.notes if edge else ())} - self._noted
+        cost += (entry.size if entry else 0) + (edge.size if edge else 0) + sum(len(note.message) for note in notes)
+        if self.ranking and ordinal in self.ranking.best and entry:
+            cost += _WRAPPING_BYTES
+        if edge and len(path.assertions) > self.budget.max_depth:
+            code = "depth_budget"
+        elif entry and len(self._first) >= self.budget.max_nodes:
+            code = "node_budget"
+        elif edge and len(self._kept) >= self.budget.max_relationships:
+            code = "relationship_budget"
+        elif cost > self.room:
+            code = "byte_budget"
+        else:
+            self.room -= cost
+            self._noted |= notes
+            self.arrivals.append(arrival)
+            if edge:
+                self._kept.add(edge.assertion.id)
+            if entry and ordinal is not None:
+                self._first[ordinal] = arrival
+            return True
+        if entry or edge:
+            self.omitted[code][edge.assertion.id if edge and not entry else path.records[-1]] = None
+        return False
+
+    def trim(self) -> None:
+        """Give up the last step, because the package turned out larger than the estimate."""
+        arrival = self.arrivals.pop()
+        if arrival.ordinal is not None and self._first[arrival.ordinal] is arrival:
+            self.omitted["byte_budget"][arrival.path.records[-1]] = None
+        elif arrival.edge:
+            self.omitted["byte_budget"][arrival.edge.assertion.id] = None
+
+
+def _extended(path: Path, edge: Edge) -> Path:
+    return Path(path.seed, (*path.assertions, edge.assertion.id), (*path.records, edge.assertion.target))
