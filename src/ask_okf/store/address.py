@@ -1,0 +1,17 @@
+"""From a store's address to its backend."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from ..errors import InputError
+from .backend import Backend, Folder
+
+
+def backend_at(address: str | os.PathLike[str] | None) -> Backend:
+    """With no address, `ASK_OKF_STORE`, else the platform's folder for users' data."""
+    place = os.fspath(address or os.environ.get("ASK_OKF_STORE") or user_data_path("ask-okf", appauthor=False))
+    if "://" in place:
+        raise InputError(f'"{place}" is not a store\'s address. Give a folder.')
+    return Folder(Path(place))

@@ -1,0 +1,109 @@
+"""What a store needs of the place that holds it, and a folder as such a place."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Protocol
+
+from ..errors import StoreError
+
+
+class Backend(Protocol):
+    """Keys are paths with `/`. A write is seen whole or not at all. Failures are raised as StoreError."""
+
+    address: str
+
+    def read(self, key: str) -> bytes | None: ...
+
+    def write(self, key: str, data: bytes) -> None:
+        """Make the key hold `data`, whatever it held."""
+
+    def create(self, key: str, data: bytes) -> bool:
+        """Write only if the key is new. Of any number of racing callers, exactly one gets True."""
+
+    def delete(self, key: str) -> None: ...
+
+    def sizes(self, prefix: str) -> dict[str, int]:
+        """Every key below a folder, with its size in bytes."""
+
+    def folders(self, prefix: str) -> list[str]:
+        """The names of the folders directly below a folder, sorted."""
+
+    def local_path(self, key: str) -> Path | None:
+        """A file on this machine with the bytes of a key that never changes, or None if there is no such key."""
+
+
+class Folder:
+    def __init__(self, root: Path) -> None:
+        self.root = root.expanduser().absolute()
+        self.address = str(self.root)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise StoreError(
+                f"The store at {self.root} cannot be used: {error.strerror}. Check its path, access and free space."
+            ) from None
+
+    def read(self, key: str) -> bytes | None:
+        # Every request looks for a new log entry, and this is much the cheapest way to learn that there is none.
+        try:
+            os.stat(f"{self.address}/{key}")  # noqa: PTH116
+        except FileNotFoundError:
+            return None
+        except OSError:
+            pass  # reading will fail too, and will say why
+        with self._explained(), suppress(FileNotFoundError):
+            return (self.root / key).read_bytes()
+        return None
+
+    @contextmanager
+    def _staged(self, key: str, data: bytes) -> Iterator[Path]:
+        staged = (self.root / key).with_name(f".{uuid.uuid4().hex}.partial")
+        with self._explained():
+            staged.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                with staged.open("wb") as file:
+                    file.write(data)
+                    file.flush()
+                    os.fsync(file.fileno())
+                yield staged
+            finally:
+                staged.unlink(missing_ok=True)
+
+    def write(self, key: str, data: bytes) -> None:
+        if self.read(key) != data:
+            with self._staged(key, data) as staged:
+                staged.replace(self.root / key)
+
+    def create(self, key: str, data: bytes) -> bool:
+        with self._staged(key, data) as staged, suppress(FileExistsError):
+            os.link(staged, self.root / key)
+            return True
+        return False
+
+    def delete(self, key: str) -> None:
+        with self._explained():
+            (self.root / key).unlink(missing_ok=True)
+
+    def sizes(self, prefix: str) -> dict[str, int]:
+        sizes = {}
+        with self._explained():
+            for path in (self.root / prefix).rglob("*"):
+                with suppress(FileNotFoundError):
+                    if path.is_file():
+                        sizes[path.relative_to(self.root).as_posix()] = path.stat().st_size
+        return sizes
+
+    def folders(self, prefix: str) -> list[str]:
+        with self._explained(), suppress(FileNotFoundError):
+            return sorted(entry.name for entry in os.scandir(f"{self.address}/{prefix}") if entry.is_dir())
+        return []
+
+    def local_path(self, key: str) -> Path | None:
+        path = self.root / key
+        return path if path.is_file() else None

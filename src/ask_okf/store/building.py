@@ -1,0 +1,129 @@
+"""Build a version. It exists only once its log entry does, so a build that fails or is killed changes nothing."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, date, datetime
+from functools import partial
+from pathlib import Path
+
+from ..assembly.engine import DEFAULT_ENGINE, engine_id
+from ..canonical import Pin, encode
+from ..corpus.compiling import Compiler
+from ..corpus.finding import find_sources
+from ..corpus.format import Manifest
+from ..corpus.indexing import Indexer
+from ..corpus.loading import Loader, Progress, Skipped
+from ..corpus.reading import Corpus
+from ..errors import AskOkfError, InputError, SourceError
+from ..package import VERSION_DIGITS
+from ..text import counted, listed
+from ..workers import Workers
+from .backend import Backend
+from .leases import building
+from .log import Built, History
+from .objects import StoredCache
+from .releasing import release
+from .report import BuildReport
+from .shelf import Shelf
+
+
+def build(
+    shelf: Shelf,
+    sources: Sequence[Path],
+    bundle: str,
+    *,
+    semantic: bool,
+    hold: bool,
+    strict: bool,
+    workers: Workers,
+    progress: Progress,
+) -> BuildReport:
+    findings = find_sources(sources, store=Path(shelf.backend.address))
+    log, epoch = shelf.log(bundle), _epoch_day()
+    today = epoch or datetime.now(UTC).date()
+    with building(shelf.backend):
+        loader = Loader(shelf.objects, StoredCache(shelf.backend), workers, log.history().withdrawn, progress)
+        loaded, skipped = loader.load(findings.files)
+        _check_read(bool(loaded), skipped, strict=strict)
+        compiler = Compiler(
+            bundle,
+            engine_id(DEFAULT_ENGINE),
+            today,
+            (lambda _: epoch) if epoch else partial(_first_seen, shelf.backend, today),
+            shelf.objects,
+            Indexer(findings.settings.language, semantic, workers, partial(_latest, shelf, log.history()), progress),
+        )
+        manifest, warnings = compiler.compile(findings, loaded, skipped)
+        pin = shelf.objects.put(encode(manifest), compress=True)
+        version = pin.sha256[:VERSION_DIGITS]
+        history = log.history()
+        files = {source.file.sha256 for source in manifest.sources if source.access != "restricted"}
+        unchanged = history.released == version and files.isdisjoint(history.hidden | history.versions[version].purged)
+        held_because = "" if unchanged else _loss(shelf, history, manifest) or ("Held on request." if hold else "")
+        if not unchanged:
+            log.add(Built(pin, held_because))
+            if not held_because:
+                release(shelf, bundle, version)
+    return BuildReport(
+        bundle=bundle,
+        version=version,
+        released=not held_because,
+        held_because=held_because,
+        unchanged=unchanged,
+        settings=str(findings.settings_path) if findings.settings_path else None,
+        files_read=len(loaded),
+        files_reused=sum(each.from_cache for each in loaded),
+        files_restricted=sum(source.access == "restricted" for source in manifest.sources),
+        passages=sum(source.passages for source in manifest.sources),
+        concepts=sum(source.records - source.passages for source in manifest.sources),
+        skipped=(*skipped, *(Skipped(name, "The settings exclude it.", "excluded") for name in findings.excluded)),
+        warnings=tuple(warnings),
+    )
+
+
+def _epoch_day() -> date | None:
+    seconds = os.environ.get("SOURCE_DATE_EPOCH")
+    try:
+        return datetime.fromtimestamp(int(seconds), UTC).date() if seconds else None
+    except (ValueError, OverflowError, OSError):
+        raise InputError(
+            f"SOURCE_DATE_EPOCH is {seconds!r}. Set it to whole seconds since 1970, or unset it."
+        ) from None
+
+
+def _first_seen(backend: Backend, today: date, file: Pin) -> date:
+    key = f"captures/{file.sha256[:2]}/{file.sha256}"
+    while (day := backend.read(key)) is None:
+        backend.create(key, today.isoformat().encode())
+    try:
+        return date.fromisoformat(day.decode())
+    except ValueError:
+        backend.write(key, today.isoformat().encode())
+        return today
+
+
+def _check_read(any_read: bool, skipped: list[Skipped], *, strict: bool) -> None:
+    faults = [each for each in skipped if each.kind == "unreadable"]
+    if any_read and not (strict and faults):
+        return
+    shown = faults or skipped
+    reasons = " ".join(f"{each.name}: {each.reason}" for each in shown[:5]) or "Check the folder's path."
+    more = f" ({counted(len(shown) - 5, 'more file')}.)" if len(shown) > 5 else ""
+    problem = f"{counted(len(faults), 'file')} could not be read" if any_read else "No file could be read"
+    raise SourceError(f"{problem}, so nothing was built. {reasons}{more}")
+
+
+def _latest(shelf: Shelf, history: History) -> Corpus | None:
+    with suppress(AskOkfError):  # a damaged version must not stop the build that would mend it
+        return shelf.assembler(history.kept[-1], frozenset()).corpus if history.kept else None
+    return None
+
+
+def _loss(shelf: Shelf, history: History, manifest: Manifest) -> str:
+    """Why a build must wait for its owner: it lost a file that is being served."""
+    if not history.released or not manifest.unreadable:
+        return ""
+    served = {source.name for source in shelf.manifest(history.version(None).manifest).sources if source.passages}
+    lost = [name for name in manifest.unreadable if name in served and name not in manifest.restricted]
+    return f"The released version has {listed(lost, 5)}, which can no longer be read." if lost else ""

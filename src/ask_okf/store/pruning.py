@@ -1,0 +1,89 @@
+"""Give up old versions, and delete the files that nothing needs any more."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+
+from ..canonical import Value
+from ..errors import InputError, NotFoundError
+from .leases import sweeping
+from .log import History, Pruned, Version
+from .objects import cached_source
+from .shelf import Shelf
+
+
+class PrunedVersion(Value, frozen=True):
+    bundle: str
+    version: str
+    built_at: datetime
+    was_released: bool
+    """If so, links and packages that name it stop replaying."""
+
+
+class Pruning(Value, frozen=True):
+    versions: tuple[PrunedVersion, ...]
+    bytes_freed: int
+
+
+@dataclass(frozen=True, slots=True)
+class Sweep:
+    kept: frozenset[str]
+    """Digests of the stored files that some version needs."""
+    spare: dict[str, int]
+    """The other keys, with their sizes."""
+
+
+def prune(shelf: Shelf, histories: list[History], names: Sequence[str], *, force: bool, dry_run: bool) -> Pruning:
+    """Raises InputError for a named version that may not go, and StoreError while a build is running."""
+    chosen = {history.bundle: _chosen(history, names, force=force) for history in histories}
+    for name in names:
+        if not any(version.id.startswith(name.lower()) for versions in chosen.values() for version in versions):
+            raise NotFoundError(f"There is no version {name!r} to prune. `ask-okf list` shows them.")
+    listing = tuple(PrunedVersion(b, v.id, v.built_at, v.was_released) for b, vs in chosen.items() for v in vs)
+    if dry_run:
+        return Pruning(listing, sum(_survey(shelf, [each.version for each in listing]).spare.values()))
+    with sweeping(shelf.backend):
+        for bundle, versions in chosen.items():
+            shelf.log(bundle).append(partial(_pruning, [version.id for version in versions], force))
+        return Pruning(listing, sum(sweep(shelf).spare.values()))
+
+
+def _chosen(history: History, names: Sequence[str], *, force: bool) -> list[Version]:
+    if names:
+        versions = [history.version(n) for n in names if any(v.id.startswith(n.lower()) for v in history.kept)]
+        _pruning([version.id for version in versions], force, history)
+        return list(dict.fromkeys(versions))
+    # The newest version may be waiting for its review, so it goes only by name.
+    older = history.kept[:-1] if history.kept and not history.kept[-1].was_released else history.kept
+    return [version for version in older if version.id != history.released and (force or not version.was_released)]
+
+
+def _pruning(versions: list[str], force: bool, history: History) -> Pruned | None:
+    """Checked against the log as it is written, since a version may have been released since it was chosen."""
+    for name in versions:
+        if name == history.released:
+            raise InputError(f"Version {name[:12]} is the one being served. Release another before pruning it.")
+        if history.versions[name].was_released and not force:
+            raise InputError(
+                f"Version {name[:12]} was released, so links may name it. Add --force to end their replay."
+            )
+    return Pruned(tuple(versions)) if versions else None
+
+
+def _survey(shelf: Shelf, going: Collection[str] = ()) -> Sweep:
+    versions = (version for history in shelf.histories() for version in history.kept if version.id not in going)
+    kept = frozenset(pin.sha256 for version in versions for pin in shelf.pins(version))
+    sizes = shelf.backend.sizes
+    # What a killed build left half written lies among these too, under a name that is no digest.
+    spare = {key: size for key, size in sizes("objects").items() if key.rpartition("/")[2] not in kept}
+    spare |= {key: size for key, size in sizes("cache").items() if cached_source(key) not in kept}
+    return Sweep(kept, spare)
+
+
+def sweep(shelf: Shelf) -> Sweep:
+    """Delete what no version needs. The caller holds the lease."""
+    survey = _survey(shelf)
+    for key in survey.spare:
+        shelf.backend.delete(key)
+    return survey

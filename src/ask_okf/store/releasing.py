@@ -1,0 +1,28 @@
+"""Make a version the one that is served."""
+
+from .log import History, Released, Version
+from .shelf import Shelf
+
+
+def release(shelf: Shelf, bundle: str, version: str) -> History:
+    """Raises NotFoundError or PrunedError."""
+    return shelf.log(bundle).append(lambda history: _release(shelf, history, history.version(version)))
+
+
+def _release(shelf: Shelf, history: History, version: Version) -> Released | None:
+    manifest = shelf.manifest(version.manifest)
+    public = {source.file.sha256 for source in manifest.sources if source.access != "restricted"}
+    restricted = {source.file.sha256 for source in manifest.sources if source.access == "restricted"}
+    names = set(manifest.restricted)
+    # A file that is now restricted must not stay readable in the versions that are kept for replay.
+    restricts = {
+        source.file.sha256
+        for other in (history.kept if names else ())
+        for source in shelf.manifest(other.manifest).sources
+        if source.access != "restricted" and (source.name in names or source.file.sha256 in restricted)
+    }.difference(public, history.restricted)
+    # Only a build made since then lifts a restriction. Rolling back does not.
+    lifts = {file for file, entry in history.restricted.items() if file in public and entry < version.built_entry}
+    if history.released == version.id and not restricts and not lifts:
+        return None
+    return Released(version.id, tuple(sorted(restricts)), tuple(sorted(lifts)))

@@ -1,0 +1,192 @@
+"""One version of a bundle, as its users see it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from ..assembly.assembler import Assembler
+from ..assembly.task import check_question
+from ..canonical import Value
+from ..corpus.format import Edition, Entry
+from ..corpus.naming import find_file
+from ..errors import InputError, NotFoundError, WithdrawnError
+from ..model import Record
+from ..package import Budget, Package, check_range
+from .report import BuildReport
+from .shelf import Shelf
+
+MAX_HITS = 1_000
+
+
+class Hit(Value, frozen=True):
+    record: Record
+    score: int
+
+
+class SourceInfo(Value, frozen=True, kw_only=True, omit_defaults=False):
+    """A source whose records are served."""
+
+    name: str
+    title: str
+    sha256: str
+    passages: int
+    pages: int
+    unread_pages: tuple[int, ...]
+    edition: Edition | None
+    has_file: bool
+    """Whether the file itself may be served too."""
+
+
+@dataclass(frozen=True, slots=True)
+class PassageInPlace:
+    source: SourceInfo
+    record: Record
+    headings: tuple[str, ...]
+    previous: Record | None = None
+    following: Record | None = None
+
+
+class Snapshot:
+    """Get one from `Store.open` or `Store.build`. It is safe to share between threads.
+
+    Its content never changes, but each call first looks at the store's log, so a withdrawal takes effect at once.
+    """
+
+    def __init__(
+        self, shelf: Shelf, bundle: str, version: str, *, audit: bool = False, report: BuildReport | None = None
+    ) -> None:
+        self._shelf, self._log, self._audit = shelf, shelf.log(bundle), audit
+        self.bundle, self.version = bundle, version
+        self.report = report
+        """What the build did, if this came from `Store.build`."""
+        manifest = shelf.manifest(self._log.history().version(version).manifest)
+        self.title, self.scope, self.limitations = manifest.title, manifest.scope, manifest.limitations
+        self.engine_id = manifest.engine_id
+        self.rebuild_on: date | None = manifest.rebuild_on
+        """The day on which an edition starts or ends, or a source goes stale, without this version knowing."""
+
+    def __repr__(self) -> str:
+        return f"<Snapshot {self.bundle} {self.version}>"
+
+    def _assembler(self, engine_id: str | None = None) -> Assembler:
+        history = self._log.history()
+        hidden = frozenset() if self._audit else history.hidden
+        engine_id = None if engine_id == self.engine_id else engine_id
+        return self._shelf.assembler(history.version(self.version), hidden, engine_id)
+
+    def ask(self, question: str, budget: Budget | None = None, *, engine_id: str | None = None) -> Package:
+        """The evidence for a question. Raises InputError for a question that is blank or too long."""
+        return self._assembler(engine_id).assemble(question, budget or Budget())
+
+    def recreate(self, context_id: str, question: str, budget: Budget, engine_id: str) -> Package | None:
+        """The package with this ID, if the question and budget ever gave it here. Raises WithdrawnError."""
+        present = self._assembler(engine_id)
+        if (package := present.assemble(question, budget)).context_id == context_id:
+            return package
+        # A withdrawal also moves the counts in packages that never held its text. Those must still replay.
+        history = self._log.history()
+        version = history.version(self.version)
+        tried = {present.corpus.withdrawn}
+        for hidden in reversed(history.ever_hidden[:-1]):
+            earlier = self._shelf.assembler(version, hidden, engine_id)
+            if earlier.corpus.withdrawn in tried:
+                continue
+            tried.add(earlier.corpus.withdrawn)
+            if (package := earlier.assemble(question, budget)).context_id == context_id:
+                if present.may_show(package):
+                    return package
+                raise WithdrawnError(
+                    "Some of this evidence has been withdrawn by its owner, so it cannot be recreated. "
+                    "Ask again without context_id, and do not rely on the earlier answer."
+                )
+        if version.purged:
+            raise WithdrawnError(
+                "This evidence cannot be recreated: either it drew on a source that was withdrawn and erased, "
+                "or the question or budget differs from the original. Ask again without context_id."
+            )
+        return None
+
+    def search(self, query: str, limit: int = 10) -> list[Hit]:
+        """The passages that best match, with no concepts, links or gaps. Raises InputError."""
+        check_question(query)
+        check_range("limit", limit, 1, MAX_HITS)
+        assembler = self._assembler()
+        entry = assembler.corpus.entry
+        return [Hit(entry(n).record, score) for n, score in assembler.ranker.search(query, limit).best.items()]
+
+    def records(self) -> Iterator[Record]:
+        """Every record that is served, source by source in reading order."""
+        return (entry.record for entry in self._assembler().corpus.entries())
+
+    def sources(self) -> list[SourceInfo]:
+        """The sources whose passages are served. Restricted and withdrawn ones are not even named."""
+        assembler = self._assembler()
+        return [_info(assembler, position) for position in _served(assembler)]
+
+    def passages(self, source: str) -> list[PassageInPlace]:
+        """A source's passages as they were cut. `source` is its name or digest. Raises NotFoundError."""
+        assembler = self._assembler()
+        position = _position(assembler, source)
+        info = _info(assembler, position)
+        entries = [e for e in map(assembler.corpus.entry, assembler.corpus.ordinals(position)) if _is_passage(e)]
+        records = [None, *(entry.record for entry in entries), None]
+        return [PassageInPlace(info, e.record, e.headings, records[n], records[n + 2]) for n, e in enumerate(entries)]
+
+    def passage(self, record_id: str) -> PassageInPlace:
+        """One record with its neighbours. Raises NotFoundError, also if it is restricted or withdrawn."""
+        assembler = self._assembler()
+        corpus = assembler.corpus
+        if (ordinal := corpus.find(record_id)) is None:
+            raise NotFoundError("This version has no such passage, or it has been withdrawn. Search again for it.")
+        position, entry = corpus.source_of(ordinal), corpus.entry(ordinal)
+        beside = (corpus.entry(n) if n in corpus.ordinals(position) else None for n in (ordinal - 1, ordinal + 1))
+        previous, following = (other.record if other and _is_passage(other) else None for other in beside)
+        return PassageInPlace(_info(assembler, position), entry.record, entry.headings, previous, following)
+
+    def source_file(self, source: str) -> bytes:
+        """The file as it was built. `source` is its name or digest. Raises NotFoundError."""
+        assembler = self._assembler()
+        found = assembler.corpus.manifest.sources[_position(assembler, source)]
+        if found.access != "public":
+            raise NotFoundError("That file also holds restricted records, so it is not served. Read its passages.")
+        return self._shelf.objects.read(found.file)
+
+    def verify(self) -> int:
+        """Check every stored file of this version against its digest, and say how many. Raises IntegrityError."""
+        pins = set(self._shelf.pins(self._log.history().version(self.version)))
+        for pin in pins:
+            self._shelf.objects.read(pin)
+        return len(pins)
+
+
+def _is_passage(entry: Entry) -> bool:
+    return entry.record.kind == "evidence"
+
+
+def _served(assembler: Assembler) -> list[int]:
+    corpus = assembler.corpus
+    return [n for n, source in enumerate(corpus.manifest.sources) if source.passages and n not in corpus.withdrawn]
+
+
+def _position(assembler: Assembler, wanted: str) -> int:
+    sources = assembler.corpus.manifest.sources
+    names = {sources[position].name: position for position in _served(assembler)}
+    digests = {sources[position].file.sha256: position for position in reversed(names.values())}
+    try:
+        return digests[wanted] if wanted in digests else names[find_file(wanted, names)]
+    except InputError as error:
+        raise NotFoundError(str(error)) from None
+
+
+def _info(assembler: Assembler, position: int) -> SourceInfo:
+    source = assembler.corpus.manifest.sources[position]
+    return SourceInfo(
+        name=source.name,
+        title=assembler.corpus.catalogue.titles[position],
+        sha256=source.file.sha256,
+        passages=source.passages,
+        pages=source.pages,
+        unread_pages=source.unread_pages,
+        edition=source.edition,
+        has_file=source.access == "public",
+    )

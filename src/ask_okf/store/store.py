@@ -1,0 +1,196 @@
+"""The store, as its users see it."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from ..canonical import Value
+from ..errors import InputError, NotFoundError
+from ..package import check_range
+from .address import backend_at
+from .log import History, Version, bundle_name
+from .releasing import release
+from .shelf import Shelf
+from .snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from .comparing import Comparison
+    from .pruning import Pruning
+    from .withdrawing import Withdrawal
+
+StrPath = str | os.PathLike[str]
+
+
+class VersionInfo(Value, frozen=True, kw_only=True):
+    version: str
+    state: Literal["released", "earlier", "held", "pruned"]
+    built_at: datetime
+    held_because: str
+    passages: int | None
+    withdrawn: tuple[str, ...]
+    """Names of its files that are no longer served."""
+
+
+class BundleInfo(Value, frozen=True, kw_only=True):
+    bundle: str
+    released: str | None
+    rebuild_due_since: date | None
+    """Set once a day has come on which the released version's editions change, or a source of it goes stale."""
+    versions: tuple[VersionInfo, ...]
+    """Newest first."""
+
+
+class Store:
+    """Bundles and their versions, at `address`, else at `ASK_OKF_STORE`, else in the platform's folder for data."""
+
+    def __init__(self, address: StrPath | None = None) -> None:
+        self._shelf = Shelf(backend_at(address))
+        self.address = self._shelf.backend.address
+
+    def build(
+        self,
+        sources: Iterable[StrPath] | StrPath,
+        *,
+        bundle: str | None = None,
+        semantic: bool = False,
+        hold: bool = False,
+        strict: bool = False,
+        workers: int | None = None,
+        progress: Callable[[str, int, int], None] | None = None,
+    ) -> Snapshot:
+        """Build files and folders into a version, and release it unless it is held. See the result's `report`.
+
+        Raises SettingsError, or SourceError if no file could be read (with `strict`, if any could not).
+        """
+        from ..workers import local_workers
+        from .building import build
+
+        paths = [Path(sources)] if isinstance(sources, str | os.PathLike) else list(map(Path, sources))
+        if not paths:
+            raise InputError("There is nothing to build. Give at least one file or folder.")
+        if workers is not None:
+            check_range("workers", workers, 1, 512)
+        name = bundle_name(bundle) if bundle is not None else self._name_for(paths[0])
+        report = build(
+            self._shelf,
+            paths,
+            name,
+            semantic=semantic,
+            hold=hold,
+            strict=strict,
+            workers=local_workers(workers),
+            progress=progress or (lambda *_: None),
+        )
+        return Snapshot(self._shelf, name, report.version, report=report)
+
+    def _name_for(self, source: Path) -> str:
+        if not self.is_empty():
+            return self._shelf.history(None).bundle
+        return re.sub("[^a-z0-9]+", "-", source.resolve().stem.lower()).strip("-")[:64] or "guidance"
+
+    def open(self, bundle: str | None = None, version: str | None = None, *, audit: bool = False) -> Snapshot:
+        """Any version, held ones too; by default the released one. With `audit`, withdrawn sources are shown.
+
+        Raises NotFoundError, PrunedError or IntegrityError.
+        """
+        history = self._shelf.history(bundle) if bundle or not version else self._history_with(version)
+        return Snapshot(self._shelf, history.bundle, history.version(version).id, audit=audit)
+
+    def served(self, bundle: str | None = None, version: str | None = None) -> Snapshot:
+        """As `open`, for callers who are not at the store. To them, what was never released does not exist."""
+        histories = [history for history in self._histories(bundle, quietly=True) if history.released]
+        if version is not None:
+            released = [h for h in histories if version in h.versions and h.versions[version].was_released]
+            if histories and not released:
+                raise NotFoundError("That version is not served here. Check it, or leave it out to get the latest.")
+            histories = released
+        if len(histories) != 1:
+            names = ", ".join(self.served_bundles())
+            problem = "Several bundles are served." if histories else "That bundle is not served here."
+            raise NotFoundError(f"{problem} Name one of: {names}." if names else "No bundle is released. Build one.")
+        return Snapshot(self._shelf, histories[0].bundle, histories[0].version(version).id)
+
+    def is_empty(self) -> bool:
+        return not self._shelf.histories()
+
+    def served_bundles(self) -> list[str]:
+        """The names of the bundles that have a released version."""
+        return [history.bundle for history in self._shelf.histories() if history.released]
+
+    def bundles(self) -> list[BundleInfo]:
+        """Every bundle and version, for the store's owner."""
+        return [self._bundle_info(history) for history in self._shelf.histories()]
+
+    def release(self, version: str, *, bundle: str | None = None) -> Snapshot:
+        """Serve this version. Releasing an earlier one rolls back."""
+        snapshot = self.open(bundle, version)
+        snapshot.verify()
+        release(self._shelf, snapshot.bundle, snapshot.version)
+        return snapshot
+
+    def compare(self, old: str | None = None, new: str | None = None, *, bundle: str | None = None) -> "Comparison":
+        """What changed between two versions. By default, from the released one to the newest, or else to it."""
+        from .comparing import compare
+
+        named = old or new
+        return compare(
+            self._shelf, self._history_with(named) if named and not bundle else self._shelf.history(bundle), old, new
+        )
+
+    def withdraw(self, file: StrPath, *, bundle: str | None = None, purge: bool = False) -> "list[Withdrawal]":
+        """Stop serving a file from every version, of every bundle by default. With `purge`, also erase it."""
+        from .withdrawing import withdraw
+
+        return withdraw(self._shelf, os.fspath(file), self._histories(bundle), purge=purge)
+
+    def reinstate(self, file: StrPath, *, bundle: str | None = None) -> "list[Withdrawal]":
+        """Undo a withdrawal. What was purged comes back only when it is built again."""
+        from .withdrawing import reinstate
+
+        return reinstate(self._shelf, os.fspath(file), self._histories(bundle))
+
+    def prune(
+        self, versions: Sequence[str] = (), *, bundle: str | None = None, force: bool = False, dry_run: bool = False
+    ) -> "Pruning":
+        """Delete these versions; by default, those that were never released. With `force`, released ones may go."""
+        from .pruning import prune
+
+        return prune(self._shelf, self._histories(bundle), versions, force=force, dry_run=dry_run)
+
+    def _histories(self, bundle: str | None, *, quietly: bool = False) -> list[History]:
+        if bundle is None:
+            return self._shelf.histories()
+        return [self._shelf.log(bundle_name(bundle)).history() if quietly else self._shelf.history(bundle)]
+
+    def _history_with(self, version: str) -> History:
+        found = [h for h in self._shelf.histories() if any(name.startswith(version.lower()) for name in h.versions)]
+        if not found:
+            raise NotFoundError(f"No bundle has a version {version[:64]!r}. `ask-okf list` shows them.")
+        return found[0] if len(found) == 1 else self._shelf.history(None)
+
+    def _bundle_info(self, history: History) -> BundleInfo:
+        due = self._shelf.manifest(history.version(None).manifest).rebuild_on if history.released else None
+        return BundleInfo(
+            bundle=history.bundle,
+            released=history.released,
+            rebuild_due_since=due if due and due <= datetime.now(UTC).date() else None,
+            versions=tuple(
+                self._version_info(history, version) for version in reversed(list(history.versions.values()))
+            ),
+        )
+
+    def _version_info(self, history: History, version: Version) -> VersionInfo:
+        sources = () if version.pruned_at else self._shelf.manifest(version.manifest).sources
+        hidden = history.hidden | version.purged
+        state: Literal["released", "earlier", "held"] = "earlier" if version.was_released else "held"
+        return VersionInfo(
+            version=version.id,
+            state="pruned" if version.pruned_at else "released" if version.id == history.released else state,
+            built_at=version.built_at,
+            held_because=version.held_because,
+            passages=None if version.pruned_at else sum(source.passages for source in sources),
+            withdrawn=tuple(source.name for source in sources if source.passages and source.file.sha256 in hidden),
+        )

@@ -1,0 +1,120 @@
+"""Stop serving a source from every version, and erase it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..canonical import Value, sha256
+from ..corpus.naming import find_file
+from ..corpus.reading import write_tables
+from ..errors import InputError, NotFoundError
+from ..sources.limits import MAX_FILE_BYTES
+from ..text import listed, suggestion
+from .leases import sweeping
+from .log import History, Purged, Reinstated, Withdrawn
+from .pruning import sweep
+from .shelf import Shelf
+
+
+class Withdrawal(Value, frozen=True, kw_only=True):
+    """What a withdrawal, or its undoing, covered in one bundle."""
+
+    bundle: str
+    names: tuple[str, ...]
+    files: tuple[str, ...]
+    """The digest of each form that the file has had."""
+    versions: tuple[str, ...]
+    erased: bool
+    """Whether the store no longer holds these files for any bundle."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Held:
+    bundle: str
+    version: str
+    name: str
+    digest: str
+
+
+def withdraw(shelf: Shelf, file: str, histories: list[History], *, purge: bool) -> list[Withdrawal]:
+    """Raises NotFoundError if no version has the file."""
+    found = _find(shelf, file, histories)
+    for bundle, files in _files(found).items():
+        shelf.log(bundle).add(Withdrawn(files))
+    if not purge:
+        return _outcomes(found, erased=False)
+    with sweeping(shelf.backend):
+        for bundle, files in _files(found).items():
+            _purge(shelf, bundle, files)
+        needed = sweep(shelf).kept
+    return _outcomes(found, erased=needed.isdisjoint(held.digest for held in found))
+
+
+def reinstate(shelf: Shelf, file: str, histories: list[History]) -> list[Withdrawal]:
+    withdrawn = {history.bundle: history.withdrawn for history in histories}
+    found = [held for held in _find(shelf, file, histories) if held.digest in withdrawn[held.bundle]]
+    if not found:
+        raise NotFoundError(f'"{file}" has not been withdrawn. If it is restricted, change the settings and rebuild.')
+    for bundle, files in _files(found).items():
+        shelf.log(bundle).add(Reinstated(files))
+    return _outcomes(found, erased=False)
+
+
+def _purge(shelf: Shelf, bundle: str, files: tuple[str, ...]) -> None:
+    def decide(history: History) -> Purged | None:
+        tables = {}
+        for version in history.kept:
+            left = set(files) - version.purged
+            if any(source.file.sha256 in left for source in shelf.manifest(version.manifest).sources):
+                corpus = shelf.assembler(version, frozenset(files)).corpus
+                tables[version.id] = write_tables(shelf.objects, corpus.catalogue, corpus.arrays)
+        return Purged(files, tables) if tables else None
+
+    shelf.log(bundle).append(decide)
+
+
+def _find(shelf: Shelf, file: str, histories: list[History]) -> list[_Held]:
+    """Every copy of the file: each form that it has had under its name, and those bytes under any other name."""
+    every = [
+        _Held(history.bundle, version.id, source.name, source.file.sha256)
+        for history in histories
+        for version in history.kept
+        for source in shelf.manifest(version.manifest).sources
+        if source.access != "restricted"
+    ]
+    path = Path(file)
+    digest = sha256(path.read_bytes()) if path.is_file() and path.stat().st_size <= MAX_FILE_BYTES else file
+    names = {(held.bundle, held.name) for held in every if held.digest == digest} or _named(file, every)
+    digests = {held.digest for held in every if (held.bundle, held.name) in names}
+    return [held for held in every if held.digest in digests]
+
+
+def _named(file: str, every: list[_Held]) -> set[tuple[str, str]]:
+    known = {held.name for held in every}
+    # The owner may give a path on disk, of which the name in the bundle is the end.
+    path = "/" + Path(file).as_posix().lower()
+    ends = [name for name in known if path.endswith("/" + name.lower())]
+    if not ends and not any(("/" + name.lower()).endswith(path) for name in known):
+        raise NotFoundError(f'No version has a file "{file}".{suggestion(Path(file).name, known)}')
+    name = file if file in known else max(ends, key=len) if ends else find_file(file, known)
+    bundles = _files([held for held in every if held.name == name])
+    if not set.intersection(*map(set, bundles.values())):
+        raise InputError(f'Different files are named "{name}" in {listed(sorted(bundles))}. Choose with --bundle.')
+    return {(bundle, name) for bundle in bundles}
+
+
+def _files(found: list[_Held]) -> dict[str, tuple[str, ...]]:
+    bundles = sorted({held.bundle for held in found})
+    return {bundle: tuple(sorted({held.digest for held in found if held.bundle == bundle})) for bundle in bundles}
+
+
+def _outcomes(found: list[_Held], *, erased: bool) -> list[Withdrawal]:
+    return [
+        Withdrawal(
+            bundle=bundle,
+            names=tuple(sorted({held.name for held in found if held.bundle == bundle})),
+            files=files,
+            versions=tuple(dict.fromkeys(held.version for held in found if held.bundle == bundle)),
+            erased=erased,
+        )
+        for bundle, files in _files(found).items()
+    ]
