@@ -1,0 +1,42 @@
+"""Ask OKF turns guidance into evidence that an AI can cite and a person can check.
+
+The names here are the public interface. Every other module is internal, and may change in any release.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .delivery.brief import Brief, brief
+    from .errors import AskOkfError
+    from .model import Record
+    from .package import Budget, Package
+    from .store.snapshot import Hit, Snapshot
+    from .store.store import Store
+
+__all__ = ["AskOkfError", "Brief", "Budget", "Hit", "Package", "Record", "Snapshot", "Store", "brief"]
+
+_HOMES = {
+    "AskOkfError": "errors",
+    "Brief": "delivery.brief",
+    "Budget": "package",
+    "Hit": "store.snapshot",
+    "Package": "package",
+    "Record": "model",
+    "Snapshot": "store.snapshot",
+    "Store": "store.store",
+    "brief": "delivery.brief",
+}
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        # Imported when first used, so that a worker that only reads files starts quickly.
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f".{_HOMES[name]}", __name__), name)

@@ -1,0 +1,54 @@
+"""Assemble a package for a caller, or recreate one. A mismatch fails: other evidence is never substituted."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ..assembly.engine import ENGINES
+from ..canonical import Value, encode, sha256
+from ..errors import ReplayError
+from ..package import Budget, Package
+from ..store.snapshot import Snapshot
+
+Mode = Literal["current-default", "explicit-engine", "historical-compatible"]
+
+
+class ReplayIdentity(Value, frozen=True):
+    engine_id: str
+    mode: Mode
+    original_engine_id: str | None
+    matching_engine_ids: tuple[str, ...]
+    package_sha256: str
+
+
+@dataclass(frozen=True, slots=True)
+class Replayed:
+    snapshot: Snapshot
+    package: Package
+    mode: Mode
+    engine_ids: tuple[str, ...]
+    """The engines that give this package; the first was used."""
+
+    def identity(self) -> ReplayIdentity:
+        asked_for = self.engine_ids[0] if self.mode == "explicit-engine" else None
+        return ReplayIdentity(self.engine_ids[0], self.mode, asked_for, self.engine_ids, sha256(encode(self.package)))
+
+
+def replay(
+    snapshot: Snapshot, question: str, budget: Budget, *, context_id: str | None = None, engine_id: str | None = None
+) -> Replayed:
+    """Raises ReplayError, or InputError for an unacceptable question."""
+    if context_id is None:
+        package = snapshot.ask(question, budget, engine_id=engine_id)
+        mode: Mode = "explicit-engine" if engine_id else "current-default"
+        return Replayed(snapshot, package, mode, (engine_id or snapshot.engine_id,))
+    # An ID is the digest of its package, so the engines that match cannot disagree, and none is ambiguous.
+    engines = [engine_id] if engine_id else list(dict.fromkeys([snapshot.engine_id, *ENGINES]))[:2]
+    matches = {each: found for each in engines if (found := snapshot.recreate(context_id, question, budget, each))}
+    if not matches:
+        problem = "That engine gives a different package" if engine_id else "No engine here gives that package"
+        raise ReplayError(
+            f"{problem}: the context_id does not match. Send the bundle, version, question and budget exactly as "
+            "they were first used, or leave out context_id to get new evidence."
+        )
+    mode = "explicit-engine" if engine_id else "historical-compatible"
+    return Replayed(snapshot, next(iter(matches.values())), mode, tuple(matches))
