@@ -1,0 +1,73 @@
+"""Build files and folders into a new version of a bundle, and release it."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .. import options
+from ..output import emit, progress_bars, say, warn
+
+if TYPE_CHECKING:
+    from ...store.report import BuildReport
+
+_QUIET_KINDS = {
+    "ignored": "not a format that is read",
+    "listing": "OKF listings and logs",
+    "excluded": "excluded by the settings",
+}
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("sources", nargs="+", type=Path, metavar="SOURCE", help="a file or a folder")
+    options.add_bundle(parser, "the bundle's name (default: the store's only bundle, else the first source's name)")
+    parser.add_argument("--hold", action="store_true", help="stage the version for review, and do not serve it")
+    parser.add_argument("--strict", action="store_true", help="build nothing if any document cannot be read")
+    parser.add_argument("--semantic", action="store_true", help="also rank by meaning (needs the `semantic` extra)")
+    parser.add_argument("--workers", type=int, metavar="N", help="processes to use (default: one for each core)")
+    options.add_json(parser)
+
+
+def run(arguments: Namespace) -> None:
+    with progress_bars() as progress:
+        snapshot = options.store_of(arguments).build(
+            arguments.sources,
+            bundle=arguments.bundle,
+            semantic=arguments.semantic,
+            hold=arguments.hold,
+            strict=arguments.strict,
+            workers=arguments.workers,
+            progress=progress,
+        )
+    report = snapshot.report
+    assert report is not None
+    for skipped in report.skipped:
+        if skipped.kind not in _QUIET_KINDS:
+            warn(f"Skipped {skipped.name}: {skipped.reason}")
+    for warning in report.warnings:
+        warn(f"Warning for {warning.name}: " + warning.message.replace("\n", "\n    "))
+    if arguments.json:
+        emit(report)
+    else:
+        _summarise(report)
+
+
+def _summarise(report: "BuildReport") -> None:
+    from ...text import counted, listed
+
+    say(f'Built "{report.bundle}", version {report.version}', "bold")
+    aside = ((report.files_reused, "unchanged"), (report.files_restricted, "restricted"))
+    detail = ", ".join(f"{count:,} {what}" for count, what in aside if count)
+    say(f"{counted(report.files_read, 'file')} read" + (f" ({detail})" if detail else ""), indent=2)
+    say(f"{counted(report.passages, 'passage')}, {counted(report.concepts, 'concept')}", indent=2)
+    say(f"Settings: {report.settings or 'none (`ask-okf init` writes a starting point)'}", indent=2)
+    for kind in dict.fromkeys(skipped.kind for skipped in report.skipped):
+        names = [skipped.name for skipped in report.skipped if skipped.kind == kind]
+        say(f"{counted(len(names), 'file')} skipped ({_QUIET_KINDS.get(kind, kind)}): {listed(names, 5)}", indent=2)
+    say(counted(len(report.warnings), "warning"), indent=2)
+    if report.unchanged:
+        say("Nothing has changed: this version was already being served.")
+    elif report.released:
+        say("It is released: questions now use it.")
+    else:
+        say(f"It is held, not served. {report.held_because}", "yellow")
+        say(f"Review it with `ask-okf diff --bundle {report.bundle}`, then `ask-okf release {report.version[:12]}`.")
