@@ -1,0 +1,51 @@
+"""What many test files need."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+def needs(available, what):
+    """Skip for want of something outside the clone. In CI nothing may be missing, so there this fails."""
+    if not available:
+        if os.environ.get("CI"):
+            pytest.fail(f"CI lacks {what}")
+        pytest.skip(f"needs {what}", allow_module_level=True)
+    return available
+
+
+def shared(path):
+    """A file or folder of the public data that lies beside the clone."""
+    found = ROOT.parent / "shared" / "data" / path
+    needs(found.exists(), f"../shared/data/{path}")
+    return found
+
+
+def write(folder, files):
+    """Write {name: text or bytes} below a folder, and give the folder."""
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def run(*arguments, **environment):
+    """Run `ask-okf` as its own process."""
+    command = [sys.executable, "-m", "ask_okf", *map(str, arguments)]
+    return subprocess.run(
+        command, capture_output=True, encoding="utf-8", env=os.environ | environment, stdin=subprocess.DEVNULL
+    )
+
+
+def gaps(package):
+    return {gap.code: gap for gap in package.missing_evidence}
+
+
+def passages(snapshot):
+    return [record for record in snapshot.records() if record.kind == "evidence"]
