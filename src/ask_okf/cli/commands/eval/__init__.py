@@ -1,0 +1,1 @@
+"""Measure a bundle: how well it finds evidence, and how assistants behave with it."""

@@ -1,0 +1,1 @@
+"""Studies of a bundle: retrieval measurement, fixed-evidence trials and consumer evaluation."""
