@@ -8,6 +8,12 @@ from ..model import Graph
 from .document import Document
 
 _READERS = {
+    ".pdf": "pdf",
+    ".docx": "word",
+    ".html": "html",
+    ".htm": "html",
+    ".xhtml": "html",
+    ".txt": "plain_text",
     ".md": "markdown",
     ".markdown": "markdown",
     ".jsonl": "json_lines",
