@@ -1,0 +1,1 @@
+"""The reader's pages, and static exports of packages and bundles."""
