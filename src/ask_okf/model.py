@@ -164,6 +164,8 @@ class Graph(Value, frozen=True):
     records: tuple[Record, ...]
     assertions: tuple[Assertion, ...]
     requirements: tuple[Requirement, ...]
+    pages: int = 0
+    empty_pages: int = 0
 
 
 _UNSAFE_IN_URL = re.compile(r"""[\s"'<>\\^`{|}\x00-\x1f\x7f]|%(?![0-9A-Fa-f]{2})""")

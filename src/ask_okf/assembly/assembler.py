@@ -53,7 +53,7 @@ class Assembler:
         self._binding = Binding(iri, corpus.digest)
         self._passages = sum(source.passages for source in manifest.sources)
         self._pages = sum(source.pages for source in manifest.sources)
-        self._unread_pages = sum(len(source.unread_pages) for source in manifest.sources)
+        self._unread_pages = sum(source.empty_pages for source in manifest.sources)
 
     def assemble(self, question: str, budget: Budget) -> Package:
         """Raises InputError for a question that is blank or too long."""

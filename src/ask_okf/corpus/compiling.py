@@ -132,7 +132,7 @@ class Compiler:
     def _store(self, draft: SourceDraft) -> tuple[Source, list[Entry]]:
         if draft.access == "restricted":
             return Source(name=draft.name, file=draft.file, access="restricted"), []
-        entries = [each.finished() for each in draft.drafts if each.record.access == "public"]
+        entries = list(draft.entries())
         shards = tuple(
             self.objects.put(b"\n".join(map(encode, entries[start : start + SHARD_ENTRIES])))
             for start in range(0, len(entries), SHARD_ENTRIES)
@@ -143,7 +143,9 @@ class Compiler:
             shards=shards,
             records=len(entries),
             passages=sum(entry.record.kind == "evidence" for entry in entries),
+            documents=sum(bool(entry.opens) for entry in entries),
             pages=draft.pages,
+            empty_pages=draft.empty_pages,
             unread_pages=draft.unread_pages,
             edition=draft.edition,
             access=draft.access,

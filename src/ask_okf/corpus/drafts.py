@@ -1,6 +1,6 @@
 """Records while a build is still linking and annotating them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from math import isqrt
 from typing import Literal
@@ -30,8 +30,10 @@ class Draft:
     edges: dict[object, tuple[Assertion, EdgeKind]] = field(default_factory=dict)
     """Keyed by whatever makes two edges the same."""
     notes: tuple[Note, ...] = ()
+    document: str = ""
+    """Tells the documents of one source apart."""
 
-    def finished(self) -> Entry:
+    def finished(self, opens: str) -> Entry:
         passage = self.passage or _NO_PASSAGE
         edges = sorted(self.edges.values(), key=lambda edge: edge[0].id)
         kinds = [kind for _, kind in edges]
@@ -43,6 +45,7 @@ class Draft:
             passage.headings,
             passage.number,
             passage.is_navigation,
+            opens,
             tuple(_edge(assertion, kind, counts[kind]) for assertion, kind in edges),
             (*notes_on(self.record), *self.notes),
         )
@@ -66,12 +69,21 @@ class SourceDraft:
     drafts: list[Draft] = field(default_factory=list)
     """Its passages, in the order of its reading, and then any concept."""
     pages: int = 0
+    empty_pages: int = 0
     unread_pages: tuple[int, ...] = ()
     edition: Edition | None = None
 
     @property
     def passages(self) -> list[Draft]:
         return [draft for draft in self.drafts if draft.record.kind == "evidence"]
+
+    def entries(self) -> Iterator[Entry]:
+        document = None
+        for draft in self.drafts:
+            if draft.record.access == "public":
+                opens = draft.record.kind == "evidence" and draft.document != document
+                document = draft.document if opens else document
+                yield draft.finished((draft.title if draft.document else self.title) if opens else "")
 
 
 def new_id(bundle: str, *content: object) -> str:

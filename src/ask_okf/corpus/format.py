@@ -50,6 +50,8 @@ class Entry(Value, frozen=True):
     headings: tuple[str, ...] = ()
     number: str = ""
     is_navigation: bool = False
+    opens: str = ""
+    """If this is the first record of a document, that document's title. One source can hold many documents."""
     edges: tuple[Edge, ...] = ()
     """Outgoing, in the order of their IDs."""
     notes: tuple[Note, ...] = ()
@@ -73,7 +75,9 @@ class Source(Value, frozen=True, kw_only=True):
     shards: tuple[Pin, ...] = ()
     records: int = 0
     passages: int = 0
+    documents: int = 0
     pages: int = 0
+    empty_pages: int = 0
     unread_pages: tuple[int, ...] = ()
     edition: Edition | None = None
     access: Literal["public", "records", "restricted"] = "public"

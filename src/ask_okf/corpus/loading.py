@@ -161,7 +161,9 @@ def _without_listings(results: list[Loaded | Skipped]) -> list[Loaded | Skipped]
     readings = {r.found.name: r.content for r in results if isinstance(r, Loaded) and isinstance(r.content, Reading)}
     concepts = [name for name, reading in readings.items() if reading.about.is_concept and not _is_reserved(name)]
     folders = {"/".join(name.split("/")[:depth]) for name in concepts for depth in range(name.count("/") + 1)}
-    listings = {name for name in readings if _is_reserved(name) and posixpath.dirname(name) in folders}
+    reserved = {name: posixpath.dirname(name) for name in readings if _is_reserved(name)}
+    roots = tuple(posixpath.join(folder, "") for folder in reserved.values() if folder in folders)
+    listings = {name for name in reserved if name.startswith(roots)}
     return [
         Skipped(r.found.name, "It is an OKF listing or log, not guidance.", "listing")
         if isinstance(r, Loaded) and r.found.name in listings and not r.found.asked_for

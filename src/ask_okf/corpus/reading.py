@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
 
 import msgspec
@@ -48,6 +48,7 @@ class Corpus:
         """Each source's first ordinal, then the number of records."""
         self._lines = lru_cache(_CACHED_SHARDS)(self._read_lines)
         self.entry = lru_cache(_CACHED_ENTRIES)(self._read_entry)
+        self.documents = cache(self._documents)
         self.find = lru_cache(_CACHED_ENTRIES)(self._find)
 
     def _read_lines(self, pin: Pin) -> list[bytes]:
@@ -71,6 +72,15 @@ class Corpus:
     def ordinals(self, position: int) -> range:
         """Those of one source's records, in reading order. A withdrawn source has none."""
         return range(0) if position in self.withdrawn else range(self.starts[position], self.starts[position + 1])
+
+    def _documents(self, position: int) -> list[tuple[str, range]]:
+        """The title and ordinals of each document in a source."""
+        ordinals = self.ordinals(position)
+        if self.manifest.sources[position].documents == 1:
+            return [(self.catalogue.titles[position], ordinals)] if ordinals else []
+        openings = [(entry.opens, n) for n in ordinals if (entry := self.entry(n)).opens]
+        ends = [*(n for _, n in openings[1:]), ordinals.stop]
+        return [(title, range(start, end)) for (title, start), end in zip(openings, ends, strict=False)]
 
     def entries(self) -> Iterator[Entry]:
         for position, source in enumerate(self.manifest.sources):

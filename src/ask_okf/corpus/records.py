@@ -130,6 +130,7 @@ def draft_reading(
     notes = tuple(_notes(title, reading, status, stale, edition))
     source = SourceDraft(name, loaded.file, title, "restricted" if own.restricted else "public")
     source.pages, source.unread_pages, source.edition = reading.pages, reading.unread_pages, edition
+    source.empty_pages = len(reading.unread_pages)
     seen: Counter[str] = Counter()
     for passage in reading.passages:
         record_id = new_id(bundle, name, passage.title, passage.headings, passage.number, passage.text)
@@ -138,7 +139,9 @@ def draft_reading(
             record_id = new_id(bundle, record_id, seen[record_id])
         label = fitted_label([passage.title or title, *passage.headings], edition_label(edition))
         record = standing.record(record_id, label, passage.text, passage.locator, url=_url(standing.url, passage))
-        source.drafts.append(Draft(record, passage.title or own.title or about.title, passage, notes=notes))
+        source.drafts.append(
+            Draft(record, passage.title or own.title or about.title, passage, notes=notes, document=passage.title)
+        )
     if about.is_concept and (edition is None or edition.state == "current"):
         record = standing.concept(new_id(bundle, name), title, about.description, "front matter")
         aliases = tuple(alias for alias in about.aliases if len(alias) <= MAX_LABEL)[:100]
@@ -202,4 +205,7 @@ def draft_graph(loaded: Loaded, graph: Graph) -> SourceDraft:
         Draft(record, record.label, edges={each.id: (each, "declared") for each in outgoing[record.id]})
         for record in graph.records
     ]
+    for draft in source.drafts:
+        draft.document = "".join(each.source_sha256 for each in draft.record.provenance[:1])
+    source.pages, source.empty_pages = graph.pages, graph.empty_pages
     return source

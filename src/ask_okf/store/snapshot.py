@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from itertools import islice
 
 from ..assembly.assembler import Assembler
 from ..assembly.task import check_question
@@ -38,8 +39,19 @@ class SourceInfo(Value, frozen=True, kw_only=True, omit_defaults=False):
 
 
 @dataclass(frozen=True, slots=True)
+class DocumentInfo:
+    source: SourceInfo
+    title: str
+    first: str
+    """The ID of its first passage."""
+    passages: int
+
+
+@dataclass(frozen=True, slots=True)
 class PassageInPlace:
     source: SourceInfo
+    document: str
+    """Its document's title."""
     record: Record
     headings: tuple[str, ...]
     previous: Record | None = None
@@ -123,25 +135,38 @@ class Snapshot:
         assembler = self._assembler()
         return [_info(assembler, position) for position in _served(assembler)]
 
+    def documents(self) -> list[DocumentInfo]:
+        """Every document that is served. Most sources are one document; JSON Lines and journeys hold many."""
+        assembler = self._assembler()
+        return [
+            DocumentInfo(info, title, entries[0].record.id, len(entries) if many else info.passages)
+            for position in _served(assembler)
+            for info, many in [(_info(assembler, position), len(assembler.corpus.documents(position)) > 1)]
+            for title, ordinals in assembler.corpus.documents(position)
+            if (entries := list(islice(_passages(assembler, ordinals), None if many else 1)))
+        ]
+
     def passages(self, source: str) -> list[PassageInPlace]:
         """A source's passages as they were cut. `source` is its name or digest. Raises NotFoundError."""
         assembler = self._assembler()
         position = _position(assembler, source)
-        info = _info(assembler, position)
-        entries = [e for e in map(assembler.corpus.entry, assembler.corpus.ordinals(position)) if _is_passage(e)]
-        records = [None, *(entry.record for entry in entries), None]
-        return [PassageInPlace(info, e.record, e.headings, records[n], records[n + 2]) for n, e in enumerate(entries)]
+        documents = assembler.corpus.documents(position)
+        return [each for title, ordinals in documents for each in _in_place(assembler, position, title, ordinals)]
+
+    def document(self, record_id: str) -> list[PassageInPlace]:
+        """All the passages of the document that holds a record. Raises NotFoundError."""
+        assembler = self._assembler()
+        _, position, title, ordinals = _locate(assembler, record_id)
+        return _in_place(assembler, position, title, ordinals)
 
     def passage(self, record_id: str) -> PassageInPlace:
         """One record with its neighbours. Raises NotFoundError, also if it is restricted or withdrawn."""
         assembler = self._assembler()
-        corpus = assembler.corpus
-        if (ordinal := corpus.find(record_id)) is None:
-            raise NotFoundError("This version has no such passage, or it has been withdrawn. Search again for it.")
-        position, entry = corpus.source_of(ordinal), corpus.entry(ordinal)
-        beside = (corpus.entry(n) if n in corpus.ordinals(position) else None for n in (ordinal - 1, ordinal + 1))
-        previous, following = (other.record if other and _is_passage(other) else None for other in beside)
-        return PassageInPlace(_info(assembler, position), entry.record, entry.headings, previous, following)
+        ordinal, position, title, ordinals = _locate(assembler, record_id)
+        entry = assembler.corpus.entry(ordinal)
+        sides = range(ordinal - 1, ordinals.start - 1, -1), range(ordinal + 1, ordinals.stop)
+        previous, following = (next((e.record for e in _passages(assembler, side)), None) for side in sides)
+        return PassageInPlace(_info(assembler, position), title, entry.record, entry.headings, previous, following)
 
     def source_file(self, source: str) -> bytes:
         """The file as it was built. `source` is its name or digest. Raises NotFoundError."""
@@ -159,8 +184,26 @@ class Snapshot:
         return len(pins)
 
 
-def _is_passage(entry: Entry) -> bool:
-    return entry.record.kind == "evidence"
+def _passages(assembler: Assembler, ordinals: range) -> Iterator[Entry]:
+    return (entry for entry in map(assembler.corpus.entry, ordinals) if entry.record.kind == "evidence")
+
+
+def _in_place(assembler: Assembler, position: int, title: str, ordinals: range) -> list[PassageInPlace]:
+    info, entries = _info(assembler, position), list(_passages(assembler, ordinals))
+    records = [None, *(entry.record for entry in entries), None]
+    return [
+        PassageInPlace(info, title, e.record, e.headings, records[n], records[n + 2]) for n, e in enumerate(entries)
+    ]
+
+
+def _locate(assembler: Assembler, record_id: str) -> tuple[int, int, str, range]:
+    """A record's ordinal, its source's position, and its document's title and ordinals."""
+    corpus = assembler.corpus
+    if (ordinal := corpus.find(record_id)) is None:
+        raise NotFoundError("This version has no such passage, or it has been withdrawn. Search again for it.")
+    position = corpus.source_of(ordinal)
+    alone = corpus.entry(ordinal).record.label, range(ordinal, ordinal + 1)
+    return ordinal, position, *next((each for each in corpus.documents(position) if ordinal in each[1]), alone)
 
 
 def _served(assembler: Assembler) -> list[int]:
