@@ -18,6 +18,8 @@ class _Block(Value, frozen=True, kw_only=True, tag=True):
     """The page or line (see `Document.unit`) where the block starts, counted from 1."""
     last: int = 0
     links: tuple[Link, ...] = ()
+    notes: tuple[str, ...] = ()
+    """The `mark` of each footnote that it calls."""
 
 
 class Heading(_Block, frozen=True):
@@ -60,6 +62,8 @@ class Footnote(_Block, frozen=True):
     """A note from the foot of a page. It may come anywhere after its mark: it never interrupts a passage."""
 
     text: str
+    mark: str = ""
+    """Its key in the `notes` of the block that bears its mark. If no block has it, the note stands on its own."""
 
 
 class Navigation(_Block, frozen=True):

@@ -1,0 +1,120 @@
+"""Recognise the numbers and markers that open paragraphs, list items, headings and captions."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+MarkerKind = Literal["bullet", "number", "letter", "roman", "capital"]
+
+MEASURE = (
+    r"(?:%|(?:per ?cent|million|billion|thousand|pounds?|pence|(?:second|minute|hour|day|week|month|year|time)s?"
+    r"|(?:milli|centi|kilo)?met(?:re|er)s?|litres?|[mck]?m[23²³]?|kg|k?Wh?|kN|[KMGT]i?B|[MG]Hz|°C)(?![\w-]))"
+)
+"""A pattern for what follows a quantity, and so shows that a number is no paragraph's."""
+
+_OPENING = r"[\"'‘“(\[*_]*"
+_PARAGRAPH = re.compile(
+    r"[*_]*(?:"
+    r"(?P<section>\d{1,3}[A-Z]{0,2})\.?[*_]*\s?[—–-]{1,2}\s?(?P<subsection>\(\d{1,2}\))"
+    r"|(?P<number>(?:[A-Z]{1,2}\.?)?\d{1,3}(?:\.\d{1,3}){1,5}[A-Z]{0,2}|[A-Z]\.\d{1,3}|[A-Z]\d{4}|\d{5,6})"
+    rf")\.?[*_]*\s+(?!{MEASURE}){_OPENING}(?P<initial>\w)"
+)
+_ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
+_MARKER = re.compile(
+    r"(?P<bullet>[•◦▪▫■□●○‣⁃∙·➢➤►✓✔\ue000-\uf8ff]|[-–—*+](?=\s))"
+    rf"|(?P<open>\()?(?:(?P<number>\d{{1,4}}[A-Z]{{0,2}})|(?P<roman>{_ROMAN})|(?P<letter>[a-z]|(?<=\()[a-z]{{2}})"
+    rf"|(?P<capital>[A-Z]|{_ROMAN.upper()}))(?P<close>(?(open)\)|[.)]))(?=\s|$)"
+)
+_DIVISIONS = {
+    **dict.fromkeys(("volume", "book", "schedule", "annex", "appendix"), 1),
+    **{"title": 2, "part": 2, "chapter": 3, "section": 4, "article": 5, "regulation": 5, "rule": 5, "clause": 5},
+}
+_HEADING = re.compile(
+    rf"(?:(?P<word>(?i:{'|'.join(_DIVISIONS)}))\s+(?P<label>[A-Z]?\d{{1,3}}(?:\.\d{{1,3}})*[A-Z]?|[IVXL]+|[A-Z])"
+    r"|(?P<number>(?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,3})*[A-Z]?))"
+    rf"(?:[.:)]?(?:\s+(?!{MEASURE})|$)|(?=[–—]))"
+)
+_CAPTION = re.compile(
+    r"[*_]*(?P<word>(?i:table|figure|diagram|box))\s+(?P<label>(?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,3})*[A-Za-z]?|[A-Z])"
+    r"[*_]*(?:\s*[:–—]|\.(?!\d)|\s+-|\s*$|\s+(?=[*_]*[A-Z(]))"
+)
+
+
+class Marker(NamedTuple):
+    """The bullet, letter or whole number that opens a list item."""
+
+    kind: MarkerKind
+    label: str
+    """Without its punctuation: `a` for `(a)`."""
+    shape: str
+    """The same for all the items of one list: `(letter)`, `number.`, or the bullet itself."""
+    end: int
+    """Where it ends in the text."""
+
+
+class HeadingNumber(NamedTuple):
+    word: str
+    """`chapter`, `annex` and so on, in lower case; empty for a bare number."""
+    label: str
+    depth: int
+    """Smaller is further out. Compare words with words, and bare numbers with bare numbers."""
+
+
+def paragraph_number(text: str) -> str:
+    """The number that opens `text`, if no list item or quantity would: `2.14`, `B.7`, `78088`, `5(1)` for `5.—(1)`.
+
+    A whole number such as `7.` could be a list item's: see `list_marker`, and `outline.number_paragraphs`.
+    """
+    found = _PARAGRAPH.match(text)
+    if not found or found["initial"].islower() or found["initial"].isdigit():
+        return ""
+    return found["number"] or found["section"] + found["subsection"]
+
+
+def list_marker(text: str, previous: Iterable[Marker] = ()) -> Marker | None:
+    """The marker that opens `text`. Those of the lists still open tell the letter `(i)` after `(h)` from a numeral."""
+    found = _MARKER.match(text)
+    if not found:
+        return None
+    if found["bullet"]:
+        return Marker("bullet", found["bullet"], found["bullet"], found.end())
+    kinds: tuple[MarkerKind, ...] = ("number", "roman", "letter", "capital")
+    kind = next(kind for kind in kinds if found[kind])
+    label = found[kind]
+    if kind == "roman" and len(label) == 1:
+        before = chr(ord(label) - 1)
+        kind = "letter" if any(each.kind == "letter" and each.label == before for each in previous) else kind
+    return Marker(kind, label, f"{found['open'] or ''}{kind}{found['close']}", found.end())
+
+
+class Nesting:
+    """The depth of each typed list item, where only the markers' shapes show it: `1.`, then `(a)`, then `(i)`."""
+
+    def __init__(self) -> None:
+        self._open: list[Marker] = []
+
+    def depth(self, text: str) -> int | None:
+        """None if `text` is no list item, which closes every list."""
+        marker = list_marker(text, self._open)
+        if marker is None:
+            self._open.clear()
+            return None
+        depth = next((n for n, each in enumerate(self._open) if each.shape == marker.shape), len(self._open))
+        self._open[depth:] = [marker]
+        return depth
+
+
+def heading_number(text: str) -> HeadingNumber | None:
+    """The number that opens a heading: `3.1 Access`, `CHAPTER 4 - Warrants`, `Appendix B: Terms`."""
+    found = _HEADING.match(text)
+    if not found:
+        return None
+    if found["word"]:
+        return HeadingNumber(word := found["word"].lower(), found["label"], _DIVISIONS[word])
+    return HeadingNumber("", found["number"], found["number"].removesuffix(".0").count(".") + 1)
+
+
+def caption_number(text: str) -> tuple[str, str] | None:
+    """`("table", "3")` for `Table 3: Rates`, but nothing for the sentence `Table 3 shows the rates`."""
+    found = _CAPTION.match(text)
+    return (found["word"].lower(), found["label"]) if found else None

@@ -1,0 +1,101 @@
+"""Decide what only the whole document shows: which whole numbers count paragraphs, and which count a list's items."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from .document import Block, Heading, Item, Paragraph
+
+_COUNT = re.compile(r"[*_]*(?P<open>\()?(?P<n>\d{1,4})(?P<insert>[A-Z]{0,2})(?P<close>(?(open)\)|\\?[.)]?))[*_]*\s+")
+_SENTENCE = re.compile(r"[\"'‘“(\[*_]*[^\W\d_a-z].*[.:;?!—–-][\"'’”)\]*_]*(?:\[\^?\w+\])*\Z", re.S)
+_MAX_OPEN_SERIES = 8
+_MAX_SKIP = 3
+_LONG_PARAGRAPH = 150
+_LONG_SERIES = 12
+
+
+@dataclass(slots=True)
+class _Series:
+    """Blocks whose numbers count up."""
+
+    shape: str
+    last: int
+    section: int
+    is_dependent: bool
+    """Whether it opens under a stem, or inside a paragraph that has a number already."""
+    crosses_heading: bool = False
+    numbers: dict[int, str] = field(default_factory=dict)
+    """By the block's position."""
+    sentences: int = 0
+    characters: int = 0
+
+    def counts_paragraphs(self) -> bool:
+        size = len(self.numbers)
+        if self.sentences < size * 0.6:
+            return False
+        if self.crosses_heading:
+            return size > 2 or bool(self.shape)
+        if self.is_dependent:
+            return False
+        # The steps of a procedure are numbered sentences too, but are few and short, and belong together.
+        return self.shape == "()" or size >= _LONG_SERIES or (size > 2 and self.characters >= size * _LONG_PARAGRAPH)
+
+
+def number_paragraphs(blocks: Iterable[Block]) -> tuple[Block, ...]:
+    """Make numbered paragraphs of the paragraphs and outermost items whose `7.`, `7` or `(7)` counts paragraphs."""
+    result = list(blocks)
+    numbers = {at: n for series in _series(result) if series.counts_paragraphs() for at, n in series.numbers.items()}
+    promoted = False
+    for position, block in enumerate(result):
+        if position in numbers and isinstance(block, Paragraph | Item):
+            promoted = isinstance(block, Item)
+            result[position] = Paragraph(
+                block.text, numbers[position], first=block.first, last=block.last, links=block.links, notes=block.notes
+            )
+        elif promoted and isinstance(block, Item) and block.depth:
+            result[position] = replace(block, depth=block.depth - 1)
+        else:
+            promoted = False
+    return tuple(result)
+
+
+def _series(blocks: Sequence[Block]) -> list[_Series]:
+    every: list[_Series] = []
+    recent: list[_Series] = []
+    section, enclosing, before = 0, "", ""
+    for position, block in enumerate(blocks):
+        if isinstance(block, Heading):
+            section, enclosing, before = section + 1, "", ""
+        if not isinstance(block, Paragraph | Item):
+            continue
+        if isinstance(block, Paragraph) and block.number:
+            enclosing = block.number
+        elif (found := _COUNT.match(block.text)) and not (isinstance(block, Item) and block.depth):
+            shape, count = (found["open"] or "") + found["close"].lstrip("\\"), int(found["n"])
+            series = _continued(recent, shape, count - (not found["insert"]), section, before)
+            if series is None:
+                # `5.—(1)` is the first of its own subsections, so `(2)` does not depend on it.
+                subsection = shape == "()" and enclosing.endswith("(1)")
+                dependent = not subsection and (bool(enclosing) or before.endswith((":", "—", "–")))
+                every.append(series := _Series(shape, count, section, dependent))
+            recent = [*(each for each in recent[-_MAX_OPEN_SERIES:] if each is not series), series]
+            series.crosses_heading |= series.section != section
+            series.last, series.section = count, section
+            label = found["n"] + found["insert"]
+            series.numbers[position] = f"({label})" if found["open"] else label
+            series.sentences += bool(_SENTENCE.match(block.text, found.end()))
+            series.characters += len(block.text)
+        before = block.text.rstrip("*_ ")
+    return every
+
+
+def _continued(recent: list[_Series], shape: str, previous: int, section: int, before: str) -> _Series | None:
+    """The series that a number continues. A list inside a paragraph can reach that paragraph's own number."""
+    alike = [series for series in reversed(recent) if series.shape == shape]
+    exact = [series for series in alike if series.last == previous and previous]
+    if len(exact) > 1 and exact[0].is_dependent and (exact[0].section != section or before.endswith(".")):
+        return exact[1]
+    skipping = (series for series in alike if len(series.numbers) > 2 and 0 < previous - series.last <= _MAX_SKIP)
+    return exact[0] if exact else next(skipping, None)
