@@ -7,6 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .answers.checking import check_answer
+    from .answers.report import CheckReport
     from .delivery.brief import Brief, brief
     from .errors import AskOkfError
     from .model import Record
@@ -14,18 +16,32 @@ if TYPE_CHECKING:
     from .store.snapshot import Hit, Snapshot
     from .store.store import Store
 
-__all__ = ["AskOkfError", "Brief", "Budget", "Hit", "Package", "Record", "Snapshot", "Store", "brief"]
+__all__ = [
+    "AskOkfError",
+    "Brief",
+    "Budget",
+    "CheckReport",
+    "Hit",
+    "Package",
+    "Record",
+    "Snapshot",
+    "Store",
+    "brief",
+    "check_answer",
+]
 
 _HOMES = {
     "AskOkfError": "errors",
     "Brief": "delivery.brief",
     "Budget": "package",
+    "CheckReport": "answers.report",
     "Hit": "store.snapshot",
     "Package": "package",
     "Record": "model",
     "Snapshot": "store.snapshot",
     "Store": "store.store",
     "brief": "delivery.brief",
+    "check_answer": "answers.checking",
 }
 
 

@@ -1,0 +1,65 @@
+"""The check itself, and its mechanical controls in the order that receipts record them."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from ..errors import InputError
+from ..package import Package
+from .answer import Answer, Claim, is_structured, read_answer
+from .findings import Findings
+from .quotations import Quotable
+from .report import CheckReport
+
+
+def check_answer(answer: Mapping[str, Any] | str, package: Package, *, exact: bool = False) -> CheckReport:
+    """Check a structured answer, its JSON, or prose. With `exact`, a quotation that differs in form fails too.
+
+    A malformed answer gets a report, not an error.
+    """
+    findings = Findings(package, exact)
+    if not is_structured(answer):
+        raise InputError("Prose cannot be checked yet. Give a JSON answer.")
+    try:
+        structured = read_answer(answer)
+    except InputError as error:
+        findings.fail("answer_schema_invalid", str(error))
+    else:
+        _check_structured(structured, findings)
+    return findings.report("json")
+
+
+def _check_structured(answer: Answer, findings: Findings) -> None:
+    package, disposition = findings.package, answer.answer_disposition
+    findings.claims = len(answer.claims)
+    if answer.context_id != package.context_id:
+        findings.fail("wrong_context_id", f"The answer is about another package. This one is {package.context_id}.")
+    if answer.package_evidence_status != package.evidence_status:
+        findings.fail("altered_evidence_status", f"The package's evidence_status is {package.evidence_status}.")
+    if disposition == "bounded_source_answer" and package.evidence_status != "sufficient":
+        findings.fail("unsupported_complete_disposition", "Only sufficient evidence allows a bounded_source_answer.")
+    if not package.selected and (answer.claims or disposition != "cannot_establish"):
+        findings.fail("no_evidence_abstention_failed", "With no evidence, say cannot_establish and make no claim.")
+    if len({claim.id for claim in answer.claims}) < len(answer.claims):
+        findings.fail("duplicate_claim_id", "Two claims have the same id.")
+    for claim in answer.claims:
+        _check_claim(claim, findings)
+    if package.budget.truncated and not re.search(r"\btruncat(ed|ion)\b", answer.summary, re.IGNORECASE):
+        findings.fail(
+            "package_truncation_not_explicit_in_summary",
+            'The package was truncated, and the summary has neither "truncated" nor "truncation".',
+        )
+
+
+def _check_claim(claim: Claim, findings: Findings) -> None:
+    records = {chosen.record.id: chosen.record for chosen in findings.package.selected}
+    for citation in claim.evidence:
+        if (record := records.get(citation.record_id)) is None:
+            findings.fail(f"{claim.id}:unknown_record", f"The package has no record {citation.record_id}.")
+            continue
+        findings.cite(claim.id, record, citation.quote, Quotable(record.text).find(citation.quote))
+        if not any((each.url, each.locator) == (citation.source_url, citation.locator) for each in record.provenance):
+            findings.fail(
+                f"{claim.id}:source_locator_not_in_package",
+                f'The record\'s source_url is "{record.url}" and its locator is "{record.locator}".',
+            )

@@ -1,0 +1,78 @@
+"""Gather what a check finds, and turn it into a report."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from msgspec import UNSET
+
+from ..model import Record
+from ..package import Package
+from .markup import visible
+from .quotations import Found, differences
+from .report import LIMITATION, CheckedCitation, CheckReport, ClaimWarning, Sentence
+
+
+@dataclass(slots=True)
+class Findings:
+    package: Package
+    exact: bool
+    claims: int = 0
+    citations_checked: int = 0
+    failures: list[tuple[str, str]] = field(default_factory=list)
+    warnings: list[ClaimWarning] = field(default_factory=list)
+    citations: list[CheckedCitation] = field(default_factory=list)
+    sentences: list[Sentence] = field(default_factory=list)
+
+    def fail(self, code: str, message: str) -> None:
+        self.failures.append((code, message))
+
+    def cite(self, claim_id: str, record: Record | None, quote: str, found: Found) -> None:
+        """Note where a quotation or sentence is, and fail a quotation that is not the source's."""
+        source = record.text[min(found.spans)[0] : max(found.spans)[1]] if record and found.spans else ""
+        citation = CheckedCitation(
+            claim_id=claim_id,
+            record_id=record.id if record else "",
+            quote=quote,
+            match=found.match,
+            spans=found.spans,
+            source_text=source,
+            differences=differences(quote, source) if found.match == "form" else (),
+        )
+        self.citations.append(citation)
+        self.citations_checked += 1
+        if found.match in ("none", "stitched") or (found.match == "form" and self.exact):
+            self.fail(f"{claim_id}:quote_not_verbatim", _why_not_verbatim(citation))
+
+    def report(self, answer_format: Literal["json", "prose"]) -> CheckReport:
+        codes = tuple(code for code, _ in self.failures)
+        malformed = codes == ("answer_schema_invalid",)
+        return CheckReport(
+            schema="okf-answer-check.v1",
+            context_id=self.package.context_id,
+            answer_format=answer_format,
+            status="failed-mechanical-controls" if codes else "passed-mechanical-controls",
+            failures=codes,
+            failure_messages=tuple(message for _, message in self.failures),
+            claims=self.claims,
+            citations_checked=self.citations_checked,
+            entailment_review="pending-independent-human-review",
+            specialist_accepted=False,
+            unsupported_claim_rate=UNSET if malformed else None,
+            answer_quality_score=UNSET if malformed else None,
+            limitation=UNSET if malformed else LIMITATION,
+            schema_error_type="ValidationError" if malformed else UNSET,
+            warnings=tuple(dict.fromkeys(self.warnings)),
+            citations=tuple(self.citations),
+            sentences=tuple(self.sentences),
+            unmatched_sentences=tuple(sentence.text for sentence in self.sentences if not sentence.matched),
+        )
+
+
+def _why_not_verbatim(citation: CheckedCitation) -> str:
+    if citation.match == "form":
+        return f"The quotation differs from the source only in {' and '.join(citation.differences)}. Copy it exactly."
+    if citation.match == "stitched":
+        return "The quotation is cut or joined from pieces of the source. Quote each piece whole, by itself."
+    if citation.source_text:
+        return f'The quotation is not in the source, whose nearest words are "{visible(citation.source_text)}".'
+    return "The quotation is not in the source, and nothing there is like it."

@@ -1,0 +1,103 @@
+"""What a check finds. Every span counts Unicode code points from zero, and excludes its end."""
+
+from typing import Literal
+
+from msgspec import UNSET, UnsetType
+
+from ..canonical import Value
+from .schemas import schema_of
+
+LIMITATION = (
+    "These checks compare words, not meaning. An answer with no failure and no warning may still be wrong, "
+    "and a warning may be mistaken. A person must read the passages."
+)
+
+Span = tuple[int, int]
+Match = Literal["exact", "form", "stitched", "reworded", "none"]
+WarningCode = Literal[
+    "heading_qualifier_omitted",
+    "condition_omitted",
+    "negation_changed",
+    "figure_not_in_evidence",
+    "list_incomplete",
+    "quote_stitched",
+]
+
+
+class ClaimWarning(Value, frozen=True):
+    claim_id: str
+    code: WarningCode
+    message: str
+    record_id: str
+    """Empty for a figure that no passage holds, in a sentence that matched none."""
+    source_words: str
+    """The source's words that the claim lost."""
+    spans: tuple[Span, ...]
+    """Where those words are in the record's text. A heading is in its label, so it has none."""
+
+
+class CheckedCitation(Value, frozen=True, kw_only=True):
+    """A quotation, or a sentence of prose, and where it is in a record."""
+
+    claim_id: str
+    record_id: str
+    quote: str
+    match: Match
+    spans: tuple[Span, ...]
+    """In the record's text. If nothing matched, the nearest words, if any are near."""
+    source_text: str
+    """The record's exact text from the first span to the last."""
+    differences: tuple[str, ...]
+    """For a match in `form`: wrapping, hyphenation, ligatures, quote marks or markup."""
+
+
+class Sentence(Value, frozen=True):
+    """A sentence of a prose answer, which is checked as one claim."""
+
+    claim_id: str
+    text: str
+    span: Span
+    """In the answer."""
+    matched: bool
+
+
+class Assessment(Value, frozen=True, kw_only=True):
+    """The part of a report that a trial's receipt keeps as its `mechanical_assessment`."""
+
+    status: Literal["passed-mechanical-controls", "failed-mechanical-controls"]
+    failures: tuple[str, ...]
+    claims: int
+    citations_checked: int
+    entailment_review: Literal["pending-independent-human-review"]
+    specialist_accepted: bool
+    unsupported_claim_rate: UnsetType | None = UNSET
+    answer_quality_score: UnsetType | None = UNSET
+    limitation: str | UnsetType = UNSET
+    schema_error_type: str | UnsetType = UNSET
+    """Stands in place of the three fields above when the answer is malformed."""
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures
+
+
+class CheckReport(Assessment, frozen=True, kw_only=True):
+    """Failures decide `status`. Warnings never do, and their absence does not show that an answer is correct."""
+
+    schema: Literal["okf-answer-check.v1"]
+    context_id: str
+    answer_format: Literal["json", "prose"]
+    failure_messages: tuple[str, ...]
+    """What each of `failures` means, in the same order."""
+    warnings: tuple[ClaimWarning, ...]
+    citations: tuple[CheckedCitation, ...]
+    sentences: tuple[Sentence, ...]
+    """Every sentence of a prose answer."""
+    unmatched_sentences: tuple[str, ...]
+    """Those that no passage resembles, and so were not checked against one."""
+
+    def assessment(self) -> Assessment:
+        return Assessment(**{name: getattr(self, name) for name in Assessment.__struct_fields__})
+
+
+REPORT_SCHEMA = schema_of(CheckReport)

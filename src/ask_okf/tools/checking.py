@@ -1,0 +1,41 @@
+"""The tool with which a model checks its draft before it replies."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..answers.answer import ANSWER_SCHEMA, MAX_PROSE
+from ..answers.checking import check_answer
+from ..answers.report import REPORT_SCHEMA
+from ..errors import InputError
+from .asking import PACKAGE_ARGUMENTS, package_for
+from .tool import Reply, Setting, Tool
+
+
+def _check(setting: Setting, arguments: Mapping[str, Any]) -> Reply:
+    if ("answer" in arguments) == ("answer_text" in arguments):
+        raise InputError("There must be one draft to check. Send either answer_text or answer.")
+    draft = arguments["answer"] if "answer" in arguments else arguments["answer_text"]
+    package = package_for(setting, arguments).package
+    return Reply(check_answer(draft, package, exact=arguments.get("exact", False)))
+
+
+CHECK_OKF_ANSWER = Tool(
+    "check_okf_answer",
+    "Check a draft answer against its evidence before you reply. Send the draft as answer_text, with the question, "
+    "context_id, and any bundle, version and budget, exactly as they were when you got the evidence. It reports "
+    "quotations that are not the source's, and headings, conditions, negations, figures and list items that the draft "
+    "lost or changed, each with the source's words. It compares words, so no warning does not mean correct.",
+    {
+        "type": "object",
+        "additionalProperties": False,
+        "required": ["question", "context_id"],
+        "properties": {
+            **PACKAGE_ARGUMENTS,
+            "answer_text": {"type": "string", "minLength": 1, "maxLength": MAX_PROSE, "description": "The draft."},
+            "answer": {**ANSWER_SCHEMA, "description": "A structured draft, in place of answer_text."},
+            "exact": {"type": "boolean", "description": "Fail a quotation that differs even in wrapping."},
+        },
+    },
+    REPORT_SCHEMA,
+    _check,
+)
