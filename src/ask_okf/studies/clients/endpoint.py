@@ -1,0 +1,141 @@
+"""Any server that speaks OpenAI's Chat Completions, through the official SDK."""
+
+import asyncio
+from collections.abc import Mapping
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from .interface import Call, Capture, Client, ClientError, ClientSettings, Workspace
+from .reply import Reply, answer_in, census, json_object, names_among, numbers_in, object_at, objects_at
+
+if TYPE_CHECKING:
+    from openai import AsyncOpenAI
+
+_PREFLIGHT_SECONDS = 20
+# The SDK adds an organisation, a project and custom headers from the environment, which are not for every server.
+_HEADERS = frozenset({"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"})
+# The SDK reads this one back from the request, to learn that the response is wanted as a stream.
+_HEADERS |= {"x-stainless-raw-response"}
+
+
+class Endpoint(Client):
+    isolation = "One request that offers no tools."
+
+    def __init__(self, settings: ClientSettings) -> None:
+        super().__init__(settings)
+        self.credential_variable = settings.key_variable
+        self._url = settings.base_url or ""
+
+    def provider_url(self, environment: Mapping[str, str]) -> str:
+        return self._url
+
+    def version(self, workspace: Workspace) -> str:
+        sdk = self._sdk(workspace.environment)
+        asyncio.run(self._preflight(sdk))
+        return sdk.user_agent.removeprefix("Async")
+
+    def read(self, stdout: bytes) -> Reply:
+        body = json_object(stdout) or {}
+        messages = [object_at(choice, "message") for choice in objects_at(body, "choices")]
+        calls = [object_at(call, "function") for message in messages for call in objects_at(message, "tool_calls")]
+        calls += [call for message in messages if (call := object_at(message, "function_call"))]
+        text = messages[0].get("content") if messages else None
+        answer, form = answer_in(text if isinstance(text, str) else "")
+        error = object_at(body, "error").get("message") or body.get("error")
+        return Reply(
+            answer=answer,
+            form=form,
+            error=str(error) if error else None,
+            models=names_among(body.get("model")),
+            usage=numbers_in(body.get("usage")),
+            tool_events=census([str(call.get("name", "tool_call")) for call in calls], complete=bool(messages)),
+        )
+
+    def _capture(self, call: Call, workspace: Workspace) -> Capture:
+        if call.read_files:
+            raise ClientError("An endpoint cannot read files. Put the material in the prompt.")
+        return asyncio.run(self._complete(self._sdk(workspace.environment), call))
+
+    def _sdk(self, environment: Mapping[str, str]) -> "AsyncOpenAI":
+        if not find_spec("openai"):
+            raise ClientError("Calling an endpoint needs the openai package. Install Ask OKF with its `studies` extra.")
+        import openai
+
+        name = self.credential_variable
+        key = environment.get(name, "").strip() if name else ""
+        if name and not (key and key.isascii() and key.isprintable()):
+            raise ClientError(f"{name} does not hold a key. Set it to the key for {self._url}.")
+
+        async def trim(request: Any) -> None:
+            for header in set(request.headers) - _HEADERS:
+                del request.headers[header]
+            if key:
+                request.headers["authorization"] = f"Bearer {key}"
+
+        transport = openai.DefaultAsyncHttpxClient(
+            event_hooks={"request": [trim]},
+            follow_redirects=False,
+            trust_env=urlsplit(self._url).hostname not in ("localhost", "127.0.0.1", "::1"),
+        )
+        # The SDK's timeout is for each read, which a slow trickle never meets. Callers set a deadline instead.
+        return openai.AsyncOpenAI(
+            base_url=self._url, api_key="set-above", max_retries=0, timeout=None, http_client=transport
+        )
+
+    async def _preflight(self, sdk: "AsyncOpenAI") -> None:
+        import openai
+
+        try:
+            async with sdk, asyncio.timeout(_PREFLIGHT_SECONDS), sdk.models.with_streaming_response.list():
+                pass
+        except (openai.APIConnectionError, TimeoutError):
+            raise ClientError(f"{self._url} cannot be reached. Start the server, or correct base_url.") from None
+        except openai.APIStatusError as error:
+            # Other refusals prove little: not every server lists its models, nor lets every key see them.
+            if error.status_code == 401:
+                remedy = f"Check {self.credential_variable}." if self.credential_variable else "Set key_variable."
+                raise ClientError(f"{self._url} wants a valid key. {remedy}") from None
+
+    async def _complete(self, sdk: "AsyncOpenAI", call: Call) -> Capture:
+        import openai
+
+        body = bytearray()
+        try:
+            async with (
+                sdk,
+                asyncio.timeout(call.timeout_seconds),
+                sdk.chat.completions.with_streaming_response.create(**self._request(call)) as response,
+            ):
+                async for chunk in response.iter_bytes():
+                    body += chunk
+                    if len(body) > call.max_output_bytes:
+                        return Capture(stdout=bytes(body), cut_short="too_large")
+        except TimeoutError:
+            return Capture(stdout=bytes(body), cut_short="timeout")
+        except openai.APIStatusError as error:
+            return Capture(stdout=error.response.content, cut_short="failed", reason=f"HTTP {error.status_code}.")
+        except Exception as error:  # while a body is streamed, the SDK lets its transport's own errors through
+            reason = f"The connection to {self._url} failed ({type(error).__name__})."
+            return Capture(stdout=bytes(body), cut_short="failed", reason=reason)
+        return Capture(stdout=bytes(body))
+
+    def _request(self, call: Call) -> dict[str, Any]:
+        settings = self.settings
+        # OpenAI's reasoning models refuse the older name, which is the only one that Ollama knows.
+        limit = "max_completion_tokens" if urlsplit(self._url).hostname == "api.openai.com" else "max_tokens"
+        chosen = {
+            limit: settings.max_tokens,
+            "temperature": settings.temperature,
+            "seed": settings.seed,
+            "reasoning_effort": settings.effort,
+        }
+        return {
+            "model": settings.model,
+            "messages": [{"role": "system", "content": call.system}, {"role": "user", "content": call.prompt}],
+            "response_format": {
+                "type": "json_schema",
+                "json_schema": {"name": "answer", "strict": True, "schema": call.schema},
+            },
+            **{name: value for name, value in chosen.items() if value is not None},
+        }

@@ -1,0 +1,183 @@
+"""One call to one model: what goes in, and what comes out."""
+
+import os
+import re
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from ...canonical import Value, encode
+from ...errors import AskOkfError, InputError
+from ...model import is_web_url
+from .reply import Json, Reply
+
+Status = Literal[
+    "answered", "failed", "tool_event", "unreadable", "timeout", "interrupted", "too_large", "not_started", "leaked"
+]
+
+_SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
+# Local servers take placeholders such as "none" for a key, and those words also occur in honest answers.
+_SHORTEST_SECRET = 8
+_LONGEST_DETAIL = 300
+
+
+class ClientError(AskOkfError):
+    """An AI client is missing, or cannot be reached."""
+
+    code = "client_unavailable"
+
+
+class ClientSettings(Value, frozen=True, kw_only=True):
+    """Which client to use, and how. Safe to store: it names a key's variable and never holds a key."""
+
+    kind: Literal["claude", "codex", "openai"]
+    model: Annotated[str, Meta(pattern=r"^[^-\s]\S*$")] | None = None
+    effort: Annotated[str, Meta(pattern=r"^[a-z]+$")] | None = None
+    max_budget_usd: Annotated[float, Meta(gt=0)] | None = None
+    base_url: str | None = None
+    key_variable: Annotated[str, Meta(pattern=r"^[A-Z_][A-Z0-9_]*$")] | None = None
+    max_tokens: Annotated[int, Meta(gt=0)] | None = None
+    temperature: float | None = None
+    seed: int | None = None
+
+    def __post_init__(self) -> None:
+        only = dict.fromkeys(("base_url", "key_variable", "max_tokens", "temperature", "seed"), "openai")
+        for name, kind in (only | {"max_budget_usd": "claude"}).items():
+            if kind != self.kind and getattr(self, name) is not None:
+                raise InputError(f"{name} is a setting of {kind} clients, not of {self.kind}. Remove it.")
+        if self.kind == "openai" and not (self.model and self.base_url):
+            raise InputError("An openai client needs a model and a base_url, such as http://127.0.0.1:8080/v1.")
+        if self.base_url and (not is_web_url(self.base_url) or "?" in self.base_url):
+            raise InputError("base_url must be an HTTP(S) address with no password or query. Use key_variable.")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Call:
+    system: str
+    prompt: str
+    schema: Json
+    timeout_seconds: float = 240
+    read_files: bool = False
+    """Offer read-only file tools in the workspace. Otherwise tools are off, and using one spoils the call."""
+    max_output_bytes: int = 16 << 20
+    """For each stream."""
+
+
+@dataclass(frozen=True, slots=True)
+class Workspace:
+    """Where a client runs, and all that it inherits."""
+
+    folder: Path
+    environment: Mapping[str, str] = field(default_factory=lambda: dict(os.environ), repr=False)
+    wrap: Callable[[list[str]], list[str]] = list
+    """Turns a command into one that runs it in a sandbox."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Capture:
+    """What came back, unread. An endpoint's response body counts as its standard output."""
+
+    stdout: bytes = field(default=b"", repr=False)
+    stderr: bytes = field(default=b"", repr=False)
+    exit_code: int | None = None
+    cut_short: Status | None = None
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Outcome:
+    status: Status
+    reply: Reply
+    """Empty if the status is `leaked`."""
+    stdout: bytes = field(repr=False)
+    stderr: bytes = field(repr=False)
+    exit_code: int | None
+    elapsed_seconds: float
+    detail: str
+    """Why it failed, for the terminal. It may name an account, so it is never stored."""
+
+
+class Client(ABC):
+    credential_variable: str | None
+    """The variable that holds this client's one credential, when it is not signed in some other way."""
+    isolation: str
+    """How this client is kept from tools and from the user's customisations, in words for a receipt."""
+
+    def __init__(self, settings: ClientSettings) -> None:
+        self.settings = settings
+
+    def program(self, environment: Mapping[str, str]) -> Path | None:
+        """The program that will run, or None for an endpoint. Raises ClientError if it is not on PATH."""
+        return None
+
+    @abstractmethod
+    def provider_url(self, environment: Mapping[str, str]) -> str:
+        """Where calls will go, as far as the settings and the environment tell."""
+
+    @abstractmethod
+    def version(self, workspace: Workspace) -> str:
+        """Check that the client can be used, without calling a model. Raises ClientError."""
+
+    @abstractmethod
+    def read(self, stdout: bytes) -> Reply:
+        """Understand captured output, offline. Any bytes give a reply."""
+
+    @abstractmethod
+    def _capture(self, call: Call, workspace: Workspace) -> Capture: ...
+
+    def call(self, call: Call, workspace: Workspace) -> Outcome:
+        """Call the model once, with no retry. Every failure is an outcome, and so is Ctrl-C."""
+        started = time.monotonic()
+        try:
+            capture = self._capture(call, workspace)
+        except (ClientError, OSError) as error:
+            capture = Capture(cut_short="not_started", reason=str(error))
+        except KeyboardInterrupt:
+            capture = Capture(cut_short="interrupted")
+        reply = self.read(capture.stdout)
+        status, detail = _judge(call, capture, reply)
+        # The answer is searched once decoded too, since JSON can spell a secret with escapes.
+        seen = b"\n".join((capture.stdout, capture.stderr, encode(reply)))
+        for name, secret in self._secrets(workspace.environment).items():
+            if os.fsencode(secret) in seen:
+                status, reply = "leaked", Reply()
+                detail = f"Its output held the value of {name}. {detail.replace(secret, '[hidden]')}"
+        return Outcome(
+            status=status,
+            reply=reply,
+            stdout=capture.stdout,
+            stderr=capture.stderr,
+            exit_code=capture.exit_code,
+            elapsed_seconds=round(time.monotonic() - started, 3),
+            detail=" ".join(detail.split())[:_LONGEST_DETAIL],
+        )
+
+    def _secrets(self, environment: Mapping[str, str]) -> dict[str, str]:
+        return {
+            name: value.strip()
+            for name, value in environment.items()
+            if (name == self.credential_variable or _SECRET_NAME.search(name))
+            and len(value.strip()) >= _SHORTEST_SECRET
+        }
+
+
+def _judge(call: Call, capture: Capture, reply: Reply) -> tuple[Status, str]:
+    if capture.cut_short:
+        usual = {
+            "timeout": f"It had not finished after {call.timeout_seconds:g} seconds.",
+            "too_large": f"It wrote over {call.max_output_bytes:,} bytes.",
+        }
+        return capture.cut_short, usual.get(capture.cut_short) or f"{capture.reason} {reply.error or ''}"
+    if capture.exit_code or reply.error is not None:
+        last_words = capture.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        return "failed", reply.error or last_words or f"It ended with status {capture.exit_code}."
+    if reply.tool_events and not call.read_files:
+        return "tool_event", f"It used {', '.join(sorted(set(reply.tool_events)))}."
+    if reply.answer is None or reply.tool_events is None:
+        return "unreadable", "Its output was cut off, or did not hold one JSON object."
+    return "answered", ""
