@@ -1,9 +1,10 @@
 """The brief (`okf-context-brief.v1`): a package's passages in order, as many as fit one small reply."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from enum import IntEnum
 from typing import Literal
+
+from msgspec.structs import replace
 
 from ..assembly.assembler import CAVEATS
 from ..canonical import Value, encode
@@ -72,6 +73,7 @@ class Brief(Value, frozen=True, kw_only=True):
     truncated: bool
     """Whether the package's own budget left evidence out."""
     shared: Standing
+    """Its scope is left out if it is the brief's own."""
     passages: tuple[BriefPassage, ...]
     remaining: int
     """How many of the package's passages come after these."""
@@ -82,123 +84,167 @@ class Brief(Value, frozen=True, kw_only=True):
     review_url: str | None = None
 
 
-def brief(package: Package, max_bytes: int = DEFAULT_BYTES, *, offset: int = 0, origin: str | None = None) -> Brief:
+def brief(
+    package: Package,
+    max_bytes: int = DEFAULT_BYTES,
+    *,
+    offset: int = 0,
+    origin: str | None = None,
+    engine_id: str | None = None,
+) -> Brief:
     """The package's passages from `offset`, within `max_bytes` of compact JSON.
 
-    With `origin`, the address of a server that has the bundle, it carries a review link. Raises InputError.
+    With `origin`, the address of a server that has the bundle, it carries a review link, which names `engine_id`.
+    Raises InputError.
     """
     check_range("max_bytes", max_bytes, *BYTES_RANGE)
     check_range("offset", offset, 0, len(package.passages))
-    for terse in (False, True):
-        frame = _Frame(package, package.passages, max_bytes, offset, origin, terse)
-        # Notes give way to evidence when they would take most of the room.
-        if len(encode(frame.around([], []))) <= (max_bytes if terse else max_bytes // 2):
-            return frame.filled()
-    raise InputError(f"The brief's gaps and link alone need more than {max_bytes:,} bytes. Ask for a larger one.")
+    link = ReviewLink.of(package, engine_id) if origin else None
+    frames = (_Frame(package, max_bytes, offset, origin or "", link, detail) for detail in _Detail)
+    skipping: Brief | None = None
+    for frame in frames:
+        # Notes give way to evidence when they would take most of the room, or would keep the next passage out.
+        if frame.empty_bytes > (max_bytes if frame.detail is _Detail.BARE else max_bytes // 2):
+            continue
+        if (result := frame.filled()) and not frame.skips_first(result):
+            return result
+        skipping = skipping or result
+    if skipping is None:
+        raise InputError(f"Nothing fits within {max_bytes:,} bytes. Ask for a larger brief.")
+    return skipping
 
 
-@dataclass(frozen=True, slots=True)
+class _Detail(IntEnum):
+    """How much is said around the passages. Every gap's code and the passages' standing are always given."""
+
+    FULL = 0
+    TERSE = 1
+    BARE = 2
+
+
 class _Frame:
-    package: Package
-    records: Sequence[Record]
-    max_bytes: int
-    offset: int
-    origin: str | None
-    terse: bool
+    """All of a brief but its passages."""
 
-    def filled(self) -> Brief:
+    def __init__(
+        self, package: Package, max_bytes: int, offset: int, origin: str, link: ReviewLink | None, detail: _Detail
+    ) -> None:
+        self.package, self.max_bytes, self.offset, self.detail = package, max_bytes, offset, detail
+        self.origin, self.link, self.records = origin, link, package.passages
+        self.shared = _shared(self.records[offset : offset + 8])
+        if detail is _Detail.BARE:
+            # A passage with a long standing of its own must be skipped alone, and not leave the others no room.
+            self.shared = Standing(
+                **{n: v for n in _STANDING if len(v := getattr(self.shared, n) or "") in range(1, 80)}
+            )
+        self.empty_bytes = len(encode(self._around([], [])))
+        # A link holds the question, which may be long. It goes only if that is what takes the room.
+        if detail is _Detail.BARE and link and self.empty_bytes > max_bytes // 2:
+            self.link = None
+            self.empty_bytes = len(encode(self._around([], [])))
+
+    def skips_first(self, result: Brief) -> bool:
+        return bool(result.skipped) and result.skipped[0].id == self.records[self.offset].id
+
+    def filled(self) -> Brief | None:
+        """None if not even the name of the next passage fits."""
         held: list[int] = []
         skipped: list[int] = []
-        shared = self._shared()
-        room = self.max_bytes - len(encode(self.around([], [])))
+        room = self.max_bytes - self.empty_bytes
         for position in range(self.offset, len(self.records)):
-            size = len(encode(_passage(self.records[position], shared))) + 1
+            record = self.records[position]
+            size = len(encode(_passage(record, self.shared))) + 1
             if size <= room:
                 held.append(position)
                 room -= size
-            elif size > self.max_bytes or not (held or skipped):
+            elif position == self.offset or len(record.text) > self.max_bytes:
                 skipped.append(position)
+                room -= len(encode(_oversized(record)))
             else:
                 break
         # The notes on what is delivered take room too, and are known only now.
-        while len(encode(result := self.around(held, skipped))) > self.max_bytes:
+        while len(encode(result := self._around(held, skipped))) > self.max_bytes:
             if len(held) + len(skipped) > 1:
                 (held if max(held, default=-1) > max(skipped, default=-1) else skipped).pop()
             elif held:
-                return self._skipping_first()
+                skipped.append(held.pop())
             else:
-                raise InputError(f"Nothing fits within {self.max_bytes:,} bytes. Ask for a larger brief.")
+                return None
         return result
 
-    def _skipping_first(self) -> Brief:
-        if len(encode(result := self.around([], [self.offset]))) > self.max_bytes:
-            raise InputError(f"Nothing fits within {self.max_bytes:,} bytes. Ask for a larger brief.")
-        return result
-
-    def _shared(self) -> Standing:
-        """What most of the leading passages have in common."""
-        leading = [_standing(record) for record in self.records[self.offset : self.offset + 8]]
-        common = {name: Counter(each[name] for each in leading).most_common(1) for name in _STANDING}
-        return Standing(**{name: found[0][0] or None for name, found in common.items() if found})
-
-    def around(self, held: list[int], skipped: list[int]) -> Brief:
-        package, shared = self.package, self._shared()
+    def _around(self, held: list[int], skipped: list[int]) -> Brief:
+        package, records = self.package, self.records
         end = self.offset + len(held) + len(skipped)
-        elsewhere = {record.id for record in self.records} - {self.records[position].id for position in held}
+        elsewhere = {record.id for record in records} - {records[position].id for position in held}
         budget, source = package.budget.limits, origin_of(package)
-        link = source and ReviewLink(
-            bundle=source[0],
-            version=source[1],
-            question=package.question,
-            budget=budget,
-            context_id=package.context_id,
-            brief=Delivered(self.max_bytes, self.offset, len(held), tuple(skipped)),
-        )
+        delivered = Delivered(self.max_bytes, self.offset, len(held), tuple(skipped))
+        scope = _cut(package.scope, (len(package.scope), 200, 60)[self.detail])
         return Brief(
             schema="okf-context-brief.v1",
             context_id=package.context_id,
             evidence_status=package.evidence_status,
-            scope=package.scope[:200] + "…" if self.terse and len(package.scope) > 200 else package.scope,
+            scope=scope,
             gaps=tuple(self._gap(gap, elsewhere) for gap in package.missing_evidence),
-            conflicts=tuple(self._gap(conflict, set()) for conflict in package.conflicts[: 2 if self.terse else 8]),
+            conflicts=self._conflicts(),
             truncated=package.budget.truncated,
-            shared=shared,
-            passages=tuple(_passage(self.records[position], shared) for position in held),
-            remaining=len(self.records) - end,
+            shared=replace(self.shared, scope=None) if self.shared.scope == scope else self.shared,
+            passages=tuple(_passage(records[position], self.shared) for position in held),
+            remaining=len(records) - end,
             limitations=self._limitations(),
-            skipped=tuple(Oversized(self.records[n].id, len(self.records[n].text.encode())) for n in skipped),
-            next_offset=end if end < len(self.records) else None,
+            skipped=tuple(_oversized(records[position]) for position in skipped),
+            next_offset=end if end < len(records) else None,
             replay=source and Replay(*source, None if budget == Budget() else budget),
-            review_url=link.url(self.origin) if link and self.origin else None,
+            review_url=replace(self.link, brief=delivered).url(self.origin) if self.link else None,
         )
 
     def _gap(self, issue: Issue, elsewhere: set[str]) -> Gap:
-        if issue.code in _ROUTINE_GAPS and not self.package.requirements:
+        if self.detail is _Detail.BARE or (issue.code in _ROUTINE_GAPS and not self.package.requirements):
             return Gap(issue.code)
+        terse = self.detail is _Detail.TERSE
         ids = tuple(each for each in issue.ids if each not in elsewhere)
         if issue.ids and not ids and issue.code != "missing_required_evidence":
-            return Gap(issue.code, "" if self.terse else "It concerns passages that are not in this brief.")
-        return Gap(issue.code, issue.message[:100], ids[:2]) if self.terse else Gap(issue.code, issue.message, ids)
+            return Gap(issue.code, "" if terse else "It names other passages than these.")
+        return Gap(issue.code, _cut(issue.message, 100), ids[:2]) if terse else Gap(issue.code, issue.message, ids)
+
+    def _conflicts(self) -> tuple[Gap, ...]:
+        every = self.package.conflicts
+        shown = tuple(self._gap(conflict, set()) for conflict in every[: (8, 2, 0)[self.detail]])
+        if more := len(every) - len(shown):
+            return (*shown, Gap(every[-1].code, f"The package's diagnostics list {more:,} that do not fit here."))
+        return shown
 
     def _limitations(self) -> tuple[str, ...]:
         """The owner's own. The standing caveats are the same in every package, and a server states them once."""
         every = self.package.limitations
         owners = every[: every.index(CAVEATS[0])] if CAVEATS[0] in every else every
         owners += tuple(text for requirement in self.package.requirements for text in requirement.limitations or ())
-        return (
-            ("The bundle's limitations do not fit here. Read them in the package.",)
-            if self.terse and owners
-            else owners
-        )
+        if owners and self.detail is not _Detail.FULL:
+            return ("The bundle's limitations do not fit here. Read them in the package's diagnostics.",)
+        return tuple(dict.fromkeys(owners))
 
 
-def _standing(record: Record) -> dict[str, str]:
+def _cut(text: str, most: int) -> str:
+    return text[:most] + "…" if len(text) > most else text
+
+
+def standing_of(record: Record) -> dict[str, str]:
+    """The fields of a `Standing`, blank where a record declares nothing."""
     values = record.authority.label, record.assertion_status, record.review_status or "", record.scope, record.rights
     return dict(zip(_STANDING, values, strict=True))
 
 
+def _shared(records: tuple[Record, ...]) -> Standing:
+    """What most of these have in common."""
+    standings = [standing_of(record) for record in records]
+    common = {name: Counter(each[name] for each in standings).most_common(1) for name in _STANDING}
+    return Standing(**{name: found[0][0] or None for name, found in common.items() if found})
+
+
 def _passage(record: Record, shared: Standing) -> BriefPassage:
-    own = {n: v or "not-declared" for n, v in _standing(record).items() if v != (getattr(shared, n) or "")}
+    own = {n: v or "not-declared" for n, v in standing_of(record).items() if v != (getattr(shared, n) or "")}
     return BriefPassage(
         id=record.id, label=record.label, locator=record.locator, url=record.url, text=record.text, **own
     )
+
+
+def _oversized(record: Record) -> Oversized:
+    return Oversized(record.id, len(record.text.encode()))

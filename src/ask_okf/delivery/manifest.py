@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec.structs import asdict, replace
 
@@ -112,7 +112,12 @@ def live_manifest(
 ) -> LiveManifestPage:
     """A page with the means to replay it, all within `max_bytes`. Raises InputError."""
     check_range("delivery_bytes", max_bytes, *BYTES_RANGE)
-    live = {"replay": replay, "replay_identity": identity, "review_url": review_url, "response_limit": max_bytes}
+    live: dict[str, Any] = {
+        "replay": replay,
+        "replay_identity": identity,
+        "review_url": review_url,
+        "response_limit": max_bytes,
+    }
     page = _page(package, offset, max_bytes - len(encode(live | {"response_bytes": max_bytes})))
     fields = asdict(page) | live
     return LiveManifestPage(**fields, response_bytes=with_own_digits(len(encode(fields | {"response_bytes": 0})) - 1))

@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from ..canonical import Value, encode
 from ..errors import InputError
-from ..package import Budget
+from ..package import BUDGET_RANGES, Budget, Package, origin_of
 
 REVIEW_PATH = "/review/"
 MAX_FRAGMENT = 16_000
@@ -19,7 +19,7 @@ class Delivered(Value, frozen=True):
 
     max_bytes: int
     offset: Annotated[int, Meta(ge=0)]
-    returned: Annotated[int, Meta(ge=0)]
+    returned: Annotated[int, Meta(ge=0, le=BUDGET_RANGES["max_nodes"][1])]
     """How many passages it held, from `offset` on. It is stated because the link's own length affects what fits."""
     skipped: tuple[int, ...] = ()
     """Positions of passages that it named but could not hold. They do not count in `returned`."""
@@ -37,6 +37,20 @@ class ReviewLink(Value, frozen=True, kw_only=True):
     context_id: str
     engine_id: str | None = None
     brief: Delivered | None = None
+
+    @staticmethod
+    def of(package: Package, engine_id: str | None = None) -> "ReviewLink | None":
+        """None for a package that another assembler made."""
+        if not (source := origin_of(package)):
+            return None
+        return ReviewLink(
+            bundle=source[0],
+            version=source[1],
+            question=package.question,
+            budget=package.budget.limits,
+            context_id=package.context_id,
+            engine_id=engine_id,
+        )
 
     def url(self, origin: str) -> str:
         return f"{origin}{REVIEW_PATH}#{base64.urlsafe_b64encode(encode(self)).decode().rstrip('=')}"
