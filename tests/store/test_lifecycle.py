@@ -1,0 +1,157 @@
+import json
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from support import gaps, write
+
+from ask_okf import AskOkfError, Budget, Store
+from ask_okf.delivery.replay import replay
+
+RULE = "# Scheme\n\n## Capital\n\nThe limit is £{} for a claimant.\n\n## Claims\n\nClaims are made in writing.\n"
+MEMO = "---\ntype: Memo\ntitle: Quince memo\n---\nThe door code is marzipan.\n"
+
+
+def served(store):
+    return store.served().search("limit")[0].record.text
+
+
+def replayed(store, snapshot, package):
+    again = store.served(snapshot.bundle, snapshot.version)
+    return replay(again, package.question, package.budget.limits, context_id=package.context_id).package
+
+
+def stored_bytes(folder):
+    for data in (path.read_bytes() for path in folder.rglob("*") if path.is_file()):
+        try:
+            yield zlib.decompress(data)
+        except zlib.error:
+            yield data
+
+
+def test_a_held_version_can_be_asked_only_at_the_store(build, store):
+    first, held = build({"a.md": RULE.format(1)}), build({"a.md": RULE.format(2)}, hold=True)
+    assert "£1" in served(store) and "£2" in store.open(version=held.version[:7]).search("limit")[0].record.text
+    with pytest.raises(AskOkfError, match="not served"):
+        store.served("test", held.version)
+    store.release(held.version)
+    assert "£2" in served(store)
+    store.release(first.version)
+    assert "£1" in served(store) and store.served("test", held.version)
+
+
+def test_a_build_that_loses_a_served_file_is_held_and_says_why(build, store, cli):
+    build({"a.md": RULE.format(1), "b.jsonl": '{"id": 1, "text": "Rows."}'})
+    report = build({"a.md": RULE.format(2), "b.jsonl": "{"}).report
+    assert not report.released and "b.jsonl" in report.held_because and "£1" in served(store)
+    assert "b.jsonl: CANNOT BE READ" in cli("diff").out and "b.jsonl" in cli("list").out
+
+
+def test_diff_marks_words_figures_files_and_declarations(build, cli, tmp_path):
+    settings = '[[concept]]\nname = "Limit"\npassages = ["a.md#Capital", "a.md#Claims"]'
+    build({"a.md": RULE.format("6,000"), "gone.md": "Gone.", "before.md": "Moved.", "ask-okf.toml": settings})
+    (tmp_path / "sources/gone.md").unlink()
+    (tmp_path / "sources/before.md").rename(tmp_path / "sources/after.md")
+    build({"a.md": RULE.format("8,500").replace("a claimant", "any single person"), "new.md": "New."}, hold=True)
+    out = cli("diff").out
+    assert "The limit is [-£6,000-]{+£8,500+} for [-a claimant-]{+any single person+}." in out
+    assert "Figure: £6,000 → £8,500" in out and "made in writing" not in out
+    assert all(line in out for line in ("gone.md: removed", "new.md: added", "after.md: renamed"))
+    assert json.loads(cli("diff", "--json").out)["declarations"] == [
+        'The concept "Limit" names "a.md#Capital", whose text has changed.'
+    ]
+
+
+def test_diff_shows_a_rule_that_moved_under_another_heading(build, cli):
+    build({"a.md": RULE.format(1)})
+    build({"a.md": RULE.format(1).replace("## Capital", "## Couples")})
+    assert "Was under: Scheme > Capital" in cli("diff").out
+
+
+@pytest.mark.parametrize("purge", [False, True])
+def test_withdrawal_reaches_every_version_and_spares_other_replays(build, store, tmp_path, purge):
+    old = build({"a.md": RULE.format(1), "memo.md": MEMO})
+    needing, other = old.ask("What is the door code?"), old.ask("What is the limit?")
+    new = build({"a.md": RULE.format(2), "memo.md": MEMO + "\nIt changes weekly."})
+    store.withdraw(tmp_path / "sources/memo.md", purge=purge)
+    for snapshot in (old, new):
+        assert "marzipan" not in snapshot.ask("door code marzipam").to_json() and not snapshot.search("marzipan")
+        assert not snapshot.ask("Quince memo").resolved_concepts
+        assert [source.name for source in snapshot.sources()] == ["a.md"]
+    with pytest.raises(AskOkfError, match="withdrawn"):
+        replayed(store, old, needing)
+    assert replayed(store, old, other) == other
+    assert bool(store.open(audit=True).search("marzipan")) != purge
+    traces = any(word in data.lower() for data in stored_bytes(tmp_path / "store") for word in (b"marzip", b"quinc"))
+    assert traces != purge
+    assert old.verify() and not build({}).search("marzipan")
+
+
+def test_a_package_that_only_passed_over_the_withdrawn_text_still_replays(build, store):
+    snapshot = build({"a.md": "Door code, door code.", "memo.md": "The door code is marzipan."})
+    package = snapshot.ask("door code", Budget(max_nodes=1))
+    store.withdraw("memo.md")
+    assert snapshot.ask("door code", Budget(max_nodes=1)) != package == replayed(store, snapshot, package)
+
+
+def test_a_link_to_withdrawn_text_becomes_a_gap_and_undo_restores_it(build, store):
+    snapshot = build({"a.md": "For the limit see [this](memo.md).", "memo.md": MEMO})
+    before = snapshot.ask("limit")
+    store.withdraw("memo.md")
+    assert "restricted_evidence" in gaps(snapshot.ask("limit"))
+    store.reinstate("memo.md")
+    assert snapshot.ask("limit") == before
+
+
+def test_restricting_a_file_withdraws_it_on_release_and_a_rollback_does_not_undo_that(build, store):
+    old = build({"a.md": RULE.format(1), "memo.md": MEMO})
+    held = build({"memo.md": MEMO + "More.", "ask-okf.toml": 'restricted = "memo.md"'}, hold=True)
+    assert old.search("marzipan")
+    store.release(held.version)
+    store.release(old.version)
+    assert not old.search("marzipan")
+    assert build({"memo.md": MEMO, "ask-okf.toml": ""}).search("marzipan")
+
+
+def test_withdrawal_covers_the_same_bytes_in_every_bundle(build, store, cli):
+    one, two = build({"memo.md": MEMO, "a.md": "Text."}, "one"), build({}, "two")
+    assert "Another bundle still holds" in cli("withdraw", "memo.md", "--bundle", "one", "--purge").out
+    assert two.search("marzipan") and not one.search("marzipan")
+    assert "erased from the store" in cli("withdraw", "memo.md", "--purge").out
+    assert 'nearest is "a.md"' in cli("withdraw", "aa.md").err
+
+
+def test_prune_spares_released_versions_unless_forced_and_leaves_a_reason(build, store, cli):
+    first, abandoned = build({"a.md": RULE.format(1)}), build({"a.md": RULE.format(2)}, hold=True)
+    current, waiting = build({"a.md": RULE.format(3)}), build({"a.md": RULE.format(4)}, hold=True)
+    pruning = store.prune()
+    assert [each.version for each in pruning.versions] == [abandoned.version] and pruning.bytes_freed > 0
+    refused = cli("prune", "--force")
+    assert refused.status == 2 and f"{first.version[:12]}" in refused.err and "no longer replay" in refused.err
+    assert first.verify() and cli("prune", current.version, "--force", "--yes").status == 2
+    assert cli("prune", "--force", "--yes").status == 0
+    with pytest.raises(AskOkfError, match="was pruned by its owner on"):
+        store.served("test", first.version)
+    assert current.verify() and waiting.verify()
+
+
+def test_prune_deletes_nothing_from_under_a_build(build, store):
+    build({"a.md": RULE.format(1)})
+    refusals = []
+
+    def prune_meanwhile(*_):
+        with pytest.raises(AskOkfError, match="A build or a prune") as refusal:
+            store.prune()
+        refusals.append(refusal)
+
+    assert build({"a.md": RULE.format(2)}, progress=prune_meanwhile).verify() and refusals
+
+
+def test_racing_builds_lose_no_version(tmp_path, store):
+    def build(n):
+        return Store(store.address).build([write(tmp_path / str(n), {"a.md": RULE.format(n)})], bundle="race").version
+
+    with ThreadPoolExecutor(6) as pool:
+        versions = set(pool.map(build, range(6)))
+    assert {each.version for each in store.bundles()[0].versions} == versions
+    assert all(store.served("race", version).verify() for version in versions)
