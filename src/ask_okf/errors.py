@@ -1,5 +1,8 @@
 """Every failure that a user can cause or mend. Each message is one line and ends with its remedy."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class AskOkfError(Exception):
     """The root of all our errors. `code` is stable; the message is for people."""
@@ -59,3 +62,12 @@ class PrunedError(ReplayError):
     """The owner pruned the version that the request needs."""
 
     code = "version_pruned"
+
+
+@contextmanager
+def extra(name: str, purpose: str) -> Iterator[None]:
+    """Around the imports of an optional part, so that its absence says what to install."""
+    try:
+        yield
+    except ImportError:
+        raise InputError(f'{purpose} needs the "{name}" extra. In a clone, run: pip install ".[{name}]"') from None

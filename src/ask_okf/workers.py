@@ -2,16 +2,25 @@
 
 import faulthandler
 import os
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
+from .errors import InputError, extra
+
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+_CONNECT_SECONDS = 20
+_one_at_a_time = threading.Lock()
+"""A cluster's worker may have several threads, but a process has one watchdog, and PDFium is not thread-safe."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +65,7 @@ class Workers:
 
     def _submit(self, function: Callable[[Task], Result], task: Task, seconds: float) -> Future[Result]:
         try:
-            return self.executor().submit(_within, seconds, function, task)
+            return self.executor().submit(partial(_within, seconds, function, task))
         except self.losses as error:
             failed: Future[Result] = Future()
             failed.set_exception(error)
@@ -72,7 +81,7 @@ class Workers:
 
 def _within(seconds: float, function: Callable[[Task], Result], task: Task) -> Result:
     # This watchdog runs outside the interpreter, so it also ends a worker that is stuck in C code.
-    with Path(os.devnull).open("w") as nowhere:
+    with _one_at_a_time, Path(os.devnull).open("w") as nowhere:
         faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
         try:
             return function(task)
@@ -87,3 +96,23 @@ def local_workers(count: int | None = None) -> Workers:
     size = count or loky.cpu_count()
     one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     return Workers(lambda: loky.get_reusable_executor(size, env=one_thread), size)
+
+
+@contextmanager
+def cluster_workers(address: str) -> Iterator[Workers]:
+    """The workers of a Dask cluster, which itself retries the tasks of a worker that it loses."""
+    with extra("cluster", "Building on a Dask cluster"):
+        from distributed import Client, KilledWorker
+
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise InputError(
+            f"No Dask scheduler answers at {address}. Check the address, and that it is running."
+        ) from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+        except TimeoutError:
+            raise InputError(f"The Dask cluster at {address} has no workers. Start some with `dask worker`.") from None
+        yield Workers(partial(client.get_executor, pure=False), len(client.nthreads()), (KilledWorker,))

@@ -15,12 +15,13 @@ from .declarations import Declarations
 from .drafts import Draft, SourceDraft, relate
 from .editions import judge_editions, note_later_changes, unrelated_twins
 from .finding import Findings
-from .format import SHARD_ENTRIES, Catalogue, Concept, Entry, Manifest, Note, Objects, Source
+from .format import SHARD_ENTRIES, Catalogue, Concept, Edition, Entry, Manifest, Note, Objects, Source
 from .indexing import Indexer
+from .journeys import draft_journeys
 from .loading import Loaded, Skipped
 from .reading import write_tables
-from .records import draft_graph, draft_reading, standing_of
-from .settings import SETTINGS_NAME, Governance
+from .records import draft_graph, draft_reading, public_url, standing_of
+from .settings import SETTINGS_NAME, Governance, Settings
 
 
 class Notice(Value, frozen=True):
@@ -48,20 +49,7 @@ class Compiler:
         public = [each for each in loaded if not each.found.settings.restricted]
         graphs = [each.content for each in public if isinstance(each.content, Graph)]
         editions = judge_editions(findings.files, readings, self.today)
-        sources = {
-            each.found.name: draft_graph(each, each.content)
-            if isinstance(each.content, Graph)
-            else draft_reading(
-                self.bundle,
-                settings,
-                each,
-                each.content,
-                edition=editions.of.get(each.found.name),
-                first_seen=self.first_seen(each.file),
-                today=self.today,
-            )
-            for each in loaded
-        }
+        sources = {each.found.name: self._draft(settings, each, editions.of.get(each.found.name)) for each in loaded}
         self._link(sources, readings, frozenset(each.name for each in skipped if each.kind == "listing"))
         note_later_changes(sources, editions)
         declarations = self._declare(findings, sources)
@@ -99,6 +87,20 @@ class Compiler:
         visible = {name: reading for name, reading in readings.items() if sources[name].access != "restricted"}
         warnings = [*_warnings(readings), *editions.warnings, *unrelated_twins(visible, editions)]
         return manifest, [Notice(*warning) for warning in sorted(warnings)]
+
+    def _draft(self, settings: Settings, loaded: Loaded, edition: Edition | None) -> SourceDraft:
+        content, own = loaded.content, loaded.found.settings
+        if isinstance(content, Graph):
+            return draft_graph(loaded, content)
+        seen = self.first_seen(loaded.file)
+        if isinstance(content, Reading):
+            return draft_reading(
+                self.bundle, settings, loaded, content, edition=edition, first_seen=seen, today=self.today
+            )
+        url = public_url(settings, loaded.found)
+        return draft_journeys(
+            loaded, content, standing_of(self.bundle, settings, own, loaded.file, url=url, first_seen=seen)
+        )
 
     def _link(
         self, sources: Mapping[str, SourceDraft], readings: Mapping[str, Reading], listings: frozenset[str]

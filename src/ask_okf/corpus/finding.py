@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ..errors import InputError, SettingsError
 from ..text import listed, suggestion
+from .importing import is_address, is_manifest
 from .settings import SETTINGS_NAME, Settings, SourceSettings, matches, parse_settings
 
 _MAX_DEPTH = 64
@@ -18,10 +19,12 @@ _MAX_DEPTH = 64
 class Found:
     name: str
     """The same wherever the sources are copied: it starts at the settings file, else at the folder that was given."""
-    path: Path
+    place: Path | str
+    """A path, or the address of a published corpus."""
     settings: SourceSettings
     asked_for: bool
     """Whether it was given itself, and not just its folder."""
+    is_corpus: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,9 +36,11 @@ class Findings:
     settings_data: bytes
 
 
-def find_sources(sources: Sequence[Path], *, store: Path | None = None) -> Findings:
+def find_sources(sources: Sequence[str], *, store: Path | None = None) -> Findings:
     """Raises InputError for a source that is not there, and SettingsError for settings that name nothing."""
-    roots = list(dict.fromkeys(Path(os.path.abspath(source)) for source in sources))  # noqa: PTH100 (keeps links)
+    addresses = dict.fromkeys(filter(is_address, sources))
+    # Links are not resolved, so that a file is named as its owner sees it.
+    roots = list({Path(os.path.abspath(source)): None for source in sources if source not in addresses})  # noqa: PTH100
     for root in roots:
         if not root.exists():
             near = suggestion(root.name, (path.name for path in root.parent.glob("*")))
@@ -49,10 +54,11 @@ def find_sources(sources: Sequence[Path], *, store: Path | None = None) -> Findi
     if settings_path:
         _check_patterns(settings, settings_path.parent, list(names.values()))
     files = [
-        Found(name, path, settings.for_source(name), path in walked)
+        Found(name, path, settings.for_source(name), path in walked, is_manifest(path))
         for path, name in names.items()
         if name not in excluded
     ]
+    files += [Found(name := url.partition("#")[0], url, settings.for_source(name), True, True) for url in addresses]
     return Findings(
         tuple(sorted(files, key=lambda found: found.name)), tuple(sorted(excluded)), settings, settings_path, data
     )
@@ -66,6 +72,9 @@ def _walk(folder: Path, store: Path | None, depth: int = 0) -> Iterator[Path]:
     except OSError:
         yield folder  # reading it will fail too, and the report will say why
         return
+    if manifests := [path for path in paths if "manifest" in path.name.lower() and is_manifest(path)]:
+        # The folder is a published corpus, of which only the files that its manifest lists may be read.
+        paths = [*manifests, *(path for path in paths if path.name.lower() == SETTINGS_NAME)]
     for path in paths:
         # Hidden files, and the lock files that word processors leave, are not the owner's documents.
         if path.name.startswith((".", "~$", "__MACOSX")) or path == store:

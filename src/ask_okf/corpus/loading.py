@@ -2,9 +2,9 @@
 
 import posixpath
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib import metadata
 from pathlib import Path, PurePath
 from typing import Literal, Protocol
@@ -18,6 +18,8 @@ from ..model import Graph
 from ..passages.cutting import cut
 from ..passages.passage import Reading
 from ..sources import limits
+from ..sources.document import Document
+from ..sources.journeys import Journeys
 from ..workers import Lost, Workers
 from .finding import Found
 from .format import Objects
@@ -39,7 +41,7 @@ class Cache(Protocol):
 class Loaded:
     found: Found
     file: Pin
-    content: Reading | Graph
+    content: Reading | Graph | Journeys
     from_cache: bool = False
 
 
@@ -52,6 +54,7 @@ class Skipped(Value, frozen=True):
 class _Outcome(Value, frozen=True):
     reading: Reading | None = None
     graph: Graph | None = None
+    journeys: Journeys | None = None
     problem: str = ""
     is_guidance: bool = True
 
@@ -64,6 +67,8 @@ class Loader:
     withdrawn: frozenset[str]
     """Digests of files that must not be built again."""
     progress: Progress
+    imported: Mapping[str, tuple[bytes, Graph]]
+    """The published corpora among the files, by name: each manifest's bytes, and what it pinned."""
 
     def load(self, files: tuple[Found, ...]) -> tuple[list[Loaded], list[Skipped]]:
         """Each file is in one list or the other, in the order given."""
@@ -74,20 +79,26 @@ class Loader:
             done[name] = result
             self.progress("Reading files", len(done), len(files))
 
+        reader = partial(_read, _readers_digest())
+
         def tasks() -> Iterator[tuple[str, bytes]]:
             for found in files:
-                data = _bytes_of(found)
+                data, graph = self.imported.get(found.name) or (_bytes_of(found), None)
                 if isinstance(data, Skipped):
                     finish(found.name, data)
                 elif (pin := pin_of(data)).sha256 in self.withdrawn:
                     finish(found.name, Skipped(found.name, "It was withdrawn.", "withdrawn"))
+                elif graph:
+                    finish(
+                        found.name, Loaded(found, pin if found.settings.restricted else self.objects.put(data), graph)
+                    )
                 elif kept := self.cache.get(pin.sha256, _cache_key(found.name)):
                     finish(found.name, self._result(found, pin, data, kept, from_cache=True))
                 else:
                     pending[found.name] = found, pin
                     yield found.name, data
 
-        for (name, data), outcome in self.workers.run(_read, tasks(), seconds=limits.MAX_SECONDS):
+        for (name, data), outcome in self.workers.run(reader, tasks(), seconds=limits.MAX_SECONDS):
             found, pin = pending.pop(name)
             if isinstance(outcome, Lost):
                 what = f"took over {limits.MAX_SECONDS} seconds" if outcome.timed_out else "crashed its parser"
@@ -102,7 +113,7 @@ class Loader:
 
     def _result(self, found: Found, pin: Pin, data: bytes, encoded: bytes, *, from_cache: bool) -> Loaded | Skipped:
         outcome = msgspec.json.decode(encoded, type=_Outcome)
-        content = outcome.reading or outcome.graph
+        content = outcome.reading or outcome.graph or outcome.journeys
         if content is None:
             fault = outcome.is_guidance or found.asked_for
             return Skipped(found.name, outcome.problem, "unreadable" if fault else "ignored")
@@ -117,14 +128,15 @@ class Loader:
 
 def _bytes_of(found: Found) -> bytes | Skipped:
     try:
-        status = found.path.stat()
+        path = Path(found.place)
+        status = path.stat()
         if stat.S_ISDIR(status.st_mode):
             raise SourceError("It is a link to a folder, or a folder that cannot be opened. Name the folder itself.")
         sources.check_format(found.name)
         if not stat.S_ISREG(status.st_mode):
             raise SourceError("It is not an ordinary file. Save it as one.")
         limits.check_size(status.st_size, limits.MAX_FILE_BYTES)
-        return found.path.read_bytes()
+        return path.read_bytes()
     except SourceError as error:
         ignored = isinstance(error, sources.NotGuidanceError) and not found.asked_for
         return Skipped(found.name, str(error), "ignored" if ignored else "unreadable")
@@ -132,11 +144,15 @@ def _bytes_of(found: Found) -> bytes | Skipped:
         return Skipped(found.name, f"It cannot be opened: {error.strerror}. Check its permissions.", "unreadable")
 
 
-def _read(task: tuple[str, bytes]) -> bytes:
+def _read(readers: str, task: tuple[str, bytes]) -> bytes:
     """Runs in a worker."""
+    if readers != _readers_digest():
+        raise InputError("A worker has other versions of ask-okf or its parsers. Install the same ones everywhere.")
     try:
         content = sources.read(*task)
-        return encode(_Outcome(graph=content) if isinstance(content, Graph) else _Outcome(reading=cut(content)))
+        if isinstance(content, Document):
+            return encode(_Outcome(reading=cut(content)))
+        return encode(_Outcome(graph=content) if isinstance(content, Graph) else _Outcome(journeys=content))
     except InputError as error:
         return encode(_Outcome(problem=str(error), is_guidance=not isinstance(error, sources.NotGuidanceError)))
     except Exception as error:  # a parser can raise anything at a damaged file, and the other files must still build

@@ -16,6 +16,7 @@ from ..passages.passage import Passage, Reading
 from ..text import counted, listed
 from .drafts import Draft, SourceDraft, new_id, relate
 from .editions import edition_label, edition_note
+from .finding import Found
 from .format import Edition, Note
 from .loading import Loaded
 from .settings import Governance, Settings
@@ -116,13 +117,12 @@ def draft_reading(
         f"stale {'since' if stale else 'from'} {stale_after}" if stale_after else "",
         {"current": "", "superseded": "superseded", "future": "not yet in force"}[edition.state] if edition else "",
     ]
-    based = f"{settings.base_url.rstrip('/')}/{quote(name)}" if settings.base_url else ""
     standing = standing_of(
         bundle,
         settings,
         own,
         loaded.file,
-        url=own.url or about.url or based,
+        url=public_url(settings, loaded.found, about.url),
         first_seen=first_seen,
         review=list(filter(None, review)),
         restricted=bool(own.restricted),
@@ -144,11 +144,20 @@ def draft_reading(
         )
     if about.is_concept and (edition is None or edition.state == "current"):
         record = standing.concept(new_id(bundle, name), title, about.description, "front matter")
-        aliases = tuple(alias for alias in about.aliases if len(alias) <= MAX_LABEL)[:100]
-        concept = Draft(replace(record, aliases=aliases or None))
+        concept = Draft(replace(record, aliases=wire_aliases(about.aliases)))
         relate(concept, source.drafts[0].record.id, "starts at", "title")
         source.drafts.append(concept)
     return source
+
+
+def public_url(settings: Settings, found: Found, stated: str = "") -> str:
+    """The owner's word comes first, then the address that the file states."""
+    based = f"{settings.base_url.rstrip('/')}/{quote(found.name)}" if settings.base_url else ""
+    return found.settings.url or stated or based
+
+
+def wire_aliases(aliases: Sequence[str]) -> tuple[str, ...] | None:
+    return tuple(alias for alias in aliases if len(alias) <= MAX_LABEL)[:100] or None
 
 
 def _url(url: str, passage: Passage) -> str:

@@ -27,7 +27,7 @@ class _Index(Value, frozen=True):
     requirements: Annotated[tuple[Requirement, ...], Meta(max_length=500)]
 
 
-def read(text: str) -> Graph:
+def read(text: str | bytes) -> Graph:
     index = decode(text, _Index, "The index")
     check_size(len(encode(index)), MAX_COMPACT_BYTES)
     graph = Graph(index.bundle, index.scope, index.limitations, index.records, index.assertions, index.requirements)

@@ -27,7 +27,14 @@ _MARKER = re.compile(
 )
 _DIVISIONS = {
     **dict.fromkeys(("volume", "book", "schedule", "annex", "appendix"), 1),
-    **{"title": 2, "part": 2, "chapter": 3, "section": 4, "article": 5, "regulation": 5, "rule": 5, "clause": 5},
+    "title": 2,
+    "part": 2,
+    "chapter": 3,
+    "section": 4,
+    "article": 5,
+    "regulation": 5,
+    "rule": 5,
+    "clause": 5,
 }
 _HEADING = re.compile(
     rf"(?:(?P<word>(?i:{'|'.join(_DIVISIONS)}))\s+(?P<label>[A-Z]?\d{{1,3}}(?:\.\d{{1,3}})*[A-Z]?|[IVXL]+|[A-Z])"

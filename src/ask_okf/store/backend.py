@@ -32,7 +32,7 @@ class Backend(Protocol):
         """The names of the folders directly below a folder, sorted."""
 
     def local_path(self, key: str) -> Path | None:
-        """A file on this machine with the bytes of a key that never changes, or None if there is no such key."""
+        """The key's file, if it has one on this machine."""
 
 
 class Folder:

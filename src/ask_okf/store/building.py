@@ -12,6 +12,7 @@ from ..canonical import Pin, encode
 from ..corpus.compiling import Compiler
 from ..corpus.finding import find_sources
 from ..corpus.format import Manifest
+from ..corpus.importing import import_corpus
 from ..corpus.indexing import Indexer
 from ..corpus.loading import Loader, Progress, Skipped
 from ..corpus.reading import Corpus
@@ -22,7 +23,7 @@ from ..workers import Workers
 from .backend import Backend
 from .leases import building
 from .log import Built, History
-from .objects import StoredCache
+from .objects import StoredCache, capture_key
 from .releasing import release
 from .report import BuildReport
 from .shelf import Shelf
@@ -30,7 +31,7 @@ from .shelf import Shelf
 
 def build(
     shelf: Shelf,
-    sources: Sequence[Path],
+    sources: Sequence[str],
     bundle: str,
     *,
     semantic: bool,
@@ -42,8 +43,9 @@ def build(
     findings = find_sources(sources, store=Path(shelf.backend.address))
     log, epoch = shelf.log(bundle), _epoch_day()
     today = epoch or datetime.now(UTC).date()
+    imported = {found.name: import_corpus(found.place) for found in findings.files if found.is_corpus}
     with building(shelf.backend):
-        loader = Loader(shelf.objects, StoredCache(shelf.backend), workers, log.history().withdrawn, progress)
+        loader = Loader(shelf.objects, StoredCache(shelf.backend), workers, log.history().withdrawn, progress, imported)
         loaded, skipped = loader.load(findings.files)
         _check_read(bool(loaded), skipped, strict=strict)
         compiler = Compiler(
@@ -93,7 +95,7 @@ def _epoch_day() -> date | None:
 
 
 def _first_seen(backend: Backend, today: date, file: Pin) -> date:
-    key = f"captures/{file.sha256[:2]}/{file.sha256}"
+    key = capture_key(file)
     while (day := backend.read(key)) is None:
         backend.create(key, today.isoformat().encode())
     try:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from ..canonical import Pin, check_pin, pin_of
 from ..errors import IntegrityError
 from .backend import Backend
+from .mirror import Mirror
 
 _REMEDY = "Restore the store from a backup, or build the same sources again."
 
@@ -16,11 +17,15 @@ def object_key(digest: str) -> str:
     return f"objects/{digest[:2]}/{digest}"
 
 
+def capture_key(file: Pin) -> str:
+    return f"captures/{file.sha256[:2]}/{file.sha256}"
+
+
 class StoredObjects:
     """A stored file that is shorter than its pin is compressed with zlib. Pins always describe the plain bytes."""
 
-    def __init__(self, backend: Backend) -> None:
-        self._backend = backend
+    def __init__(self, backend: Backend, mirror: Mirror | None) -> None:
+        self._backend, self._mirror = backend, mirror
         self._mapped: dict[str, tuple[int, ...]] = {}
 
     def put(self, data: bytes, *, compress: bool = False) -> Pin:
@@ -28,29 +33,50 @@ class StoredObjects:
         self._backend.write(object_key(pin.sha256), min(data, zlib.compress(data), key=len) if compress else data)
         return pin
 
+    def put_as_stored(self, other: "StoredObjects", pin: Pin) -> None:
+        """Take a file from another store, compressed or not as it is there. Raises IntegrityError."""
+        stored = other._stored(pin)
+        self._unpacked(pin, stored)
+        self._backend.write(object_key(pin.sha256), stored)
+
+    def fetch(self, pin: Pin) -> bytes:
+        """From the store itself, never from a mirror. Raises IntegrityError."""
+        return self._unpacked(pin, self._stored(pin))
+
     def read(self, pin: Pin) -> bytes:
         """Raises IntegrityError."""
-        data = self._backend.read(object_key(pin.sha256))
-        if data is None:
-            raise IntegrityError(f"The stored file {object_key(pin.sha256)} is missing. {_REMEDY}")
-        if len(data) < pin.bytes:
-            with suppress(zlib.error):
-                data = zlib.decompressobj().decompress(data, pin.bytes + 1)
-        self._check(pin, data)
+        if self._mirror and (data := self._mirror.read(pin)) is not None and pin_of(data) == pin:
+            return data
+        data = self.fetch(pin)
+        if self._mirror:
+            self._mirror.keep(pin, data)
         return data
 
     def map(self, pin: Pin) -> bytes | mmap.mmap:
         """As `read`, but shared between processes where the file allows it."""
-        path = self._backend.local_path(object_key(pin.sha256))
+        fetched = self.read(pin) if self._mirror else None
+        path = self._mirror.path(pin) if self._mirror else self._backend.local_path(object_key(pin.sha256))
         with suppress(OSError):
-            if path and 0 < path.stat().st_size == pin.bytes > mmap.PAGESIZE:
+            if path and path.stat().st_size == pin.bytes > mmap.PAGESIZE:
                 stamp = _stamp(str(path))
                 with path.open("rb") as file:
                     data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
                 self._check(pin, data)
                 self._mapped[str(path)] = stamp
                 return data
-        return self.read(pin)
+        return fetched or self.read(pin)
+
+    def _stored(self, pin: Pin) -> bytes:
+        if (data := self._backend.read(object_key(pin.sha256))) is None:
+            raise IntegrityError(f"The stored file {object_key(pin.sha256)} is missing. {_REMEDY}")
+        return data
+
+    def _unpacked(self, pin: Pin, data: bytes) -> bytes:
+        if len(data) < pin.bytes:
+            with suppress(zlib.error):
+                data = zlib.decompressobj().decompress(data, pin.bytes + 1)
+        self._check(pin, data)
+        return data
 
     def maps_are_current(self) -> bool:
         """A mapped file that is edited changes under its reader, so it has to be verified again."""

@@ -3,6 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 import msgspec
@@ -14,8 +15,9 @@ from ..corpus.format import Manifest
 from ..corpus.reading import Corpus, read_tables
 from ..errors import IntegrityError, NotFoundError
 from ..text import listed
-from .backend import Backend
+from .backend import Backend, Folder
 from .log import History, Log, Version, bundle_name
+from .mirror import Mirror
 from .objects import StoredObjects
 
 _OPEN_VERSIONS = 16
@@ -23,7 +25,8 @@ _OPEN_VERSIONS = 16
 
 class Shelf:
     def __init__(self, backend: Backend) -> None:
-        self.backend, self.objects = backend, StoredObjects(backend)
+        self.backend, self._mirror = backend, None if isinstance(backend, Folder) else Mirror()
+        self.objects = StoredObjects(backend, self._mirror)
         self.manifest = lru_cache(256)(self._read_manifest)
         self._logs: dict[str, Log] = {}
         self._open: OrderedDict[object, tuple[Assembler, StoredObjects]] = OrderedDict()
@@ -85,7 +88,11 @@ class Shelf:
     def _opened(
         self, version: Version, hidden: frozenset[str], engine_id: str | None
     ) -> tuple[Assembler, StoredObjects]:
-        manifest, objects = self.manifest(version.manifest), StoredObjects(self.backend)
+        manifest, objects = self.manifest(version.manifest), StoredObjects(self.backend, self._mirror)
+        if self._mirror and version.purged:
+            self._mirror.discard(
+                set(self.pins(replace(version, purged=frozenset(), tables=None))) - set(self.pins(version))
+            )
         engine = find_engine(engine_id or manifest.engine_id)
         catalogue, arrays = read_tables(objects, version.tables or manifest.tables)
         corpus = Corpus(

@@ -153,11 +153,16 @@ class Snapshot:
         documents = assembler.corpus.documents(position)
         return [each for title, ordinals in documents for each in _in_place(assembler, position, title, ordinals)]
 
-    def document(self, record_id: str) -> list[PassageInPlace]:
-        """All the passages of the document that holds a record. Raises NotFoundError."""
+    def document(self, record_id: str, *, within: int | None = None) -> list[PassageInPlace]:
+        """The passages of the document that holds a record, or those `within` so many of it. Raises NotFoundError."""
         assembler = self._assembler()
-        _, position, title, ordinals = _locate(assembler, record_id)
-        return _in_place(assembler, position, title, ordinals)
+        ordinal, position, title, ordinals = _locate(assembler, record_id)
+        if within is None:
+            return _in_place(assembler, position, title, ordinals)
+        # One more on each side, so that the outermost passages know their neighbours.
+        start, stop = max(ordinals.start, ordinal - within - 1), min(ordinals.stop, ordinal + within + 2)
+        found = _in_place(assembler, position, title, range(start, stop))
+        return [each for each in found if abs((assembler.corpus.find(each.record.id) or 0) - ordinal) <= within]
 
     def passage(self, record_id: str) -> PassageInPlace:
         """One record with its neighbours. Raises NotFoundError, also if it is restricted or withdrawn."""
@@ -180,7 +185,7 @@ class Snapshot:
         """Check every stored file of this version against its digest, and say how many. Raises IntegrityError."""
         pins = set(self._shelf.pins(self._log.history().version(self.version)))
         for pin in pins:
-            self._shelf.objects.read(pin)
+            self._shelf.objects.fetch(pin)
         return len(pins)
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -18,10 +19,15 @@ from .snapshot import Snapshot
 
 if TYPE_CHECKING:
     from .comparing import Comparison
+    from .copying import Copied
     from .pruning import Pruning
     from .withdrawing import Withdrawal
 
 StrPath = str | os.PathLike[str]
+
+
+def _silent(_stage: str, _done: int, _total: int) -> None:
+    """Progress that nobody is watching."""
 
 
 class VersionInfo(Value, frozen=True, kw_only=True):
@@ -59,31 +65,35 @@ class Store:
         hold: bool = False,
         strict: bool = False,
         workers: int | None = None,
+        dask: str | None = None,
         progress: Callable[[str, int, int], None] | None = None,
     ) -> Snapshot:
         """Build files and folders into a version, and release it unless it is held. See the result's `report`.
 
         Raises SettingsError, or SourceError if no file could be read (with `strict`, if any could not).
         """
-        from ..workers import local_workers
+        from ..workers import cluster_workers, local_workers
         from .building import build
 
-        paths = [Path(sources)] if isinstance(sources, str | os.PathLike) else list(map(Path, sources))
-        if not paths:
+        places = [os.fspath(each) for each in ([sources] if isinstance(sources, str | os.PathLike) else sources)]
+        if not places:
             raise InputError("There is nothing to build. Give at least one file or folder.")
         if workers is not None:
             check_range("workers", workers, 1, 512)
-        name = bundle_name(bundle) if bundle is not None else self._name_for(paths[0])
-        report = build(
-            self._shelf,
-            paths,
-            name,
-            semantic=semantic,
-            hold=hold,
-            strict=strict,
-            workers=local_workers(workers),
-            progress=progress or (lambda *_: None),
-        )
+        if workers and dask:
+            raise InputError("A build runs on local workers or on a Dask cluster. Give one of the two.")
+        name = bundle_name(bundle) if bundle is not None else self._name_for(Path(places[0]))
+        with cluster_workers(dask) if dask else nullcontext(local_workers(workers)) as chosen:
+            report = build(
+                self._shelf,
+                places,
+                name,
+                semantic=semantic,
+                hold=hold,
+                strict=strict,
+                workers=chosen,
+                progress=progress or _silent,
+            )
         return Snapshot(self._shelf, name, report.version, report=report)
 
     def _name_for(self, source: Path) -> str:
@@ -159,6 +169,18 @@ class Store:
         from .pruning import prune
 
         return prune(self._shelf, self._histories(bundle), versions, force=force, dry_run=dry_run)
+
+    def copy(
+        self,
+        destination: "Store",
+        *,
+        bundle: str | None = None,
+        progress: Callable[[str, int, int], None] | None = None,
+    ) -> "Copied":
+        """Copy a bundle's versions and log to another store, or bring an earlier copy up to date."""
+        from .copying import copy
+
+        return copy(self._shelf, self._shelf.history(bundle), destination._shelf, progress or _silent)
 
     def _histories(self, bundle: str | None, *, quietly: bool = False) -> list[History]:
         if bundle is None:

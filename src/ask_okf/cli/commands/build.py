@@ -1,7 +1,6 @@
 """Build files and folders into a new version of a bundle, and release it."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .. import options
@@ -18,12 +17,18 @@ _QUIET_KINDS = {
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("sources", nargs="+", type=Path, metavar="SOURCE", help="a file or a folder")
+    parser.add_argument(
+        "sources",
+        nargs="+",
+        metavar="SOURCE",
+        help="a file, a folder, or a published corpus at https://…#sha256=DIGEST",
+    )
     options.add_bundle(parser, "the bundle's name (default: the store's only bundle, else the first source's name)")
     parser.add_argument("--hold", action="store_true", help="stage the version for review, and do not serve it")
     parser.add_argument("--strict", action="store_true", help="build nothing if any document cannot be read")
     parser.add_argument("--semantic", action="store_true", help="also rank by meaning (needs the `semantic` extra)")
     parser.add_argument("--workers", type=int, metavar="N", help="processes to use (default: one for each core)")
+    parser.add_argument("--dask", metavar="ADDRESS", help="use this Dask scheduler's workers (the `cluster` extra)")
     options.add_json(parser)
 
 
@@ -36,6 +41,7 @@ def run(arguments: Namespace) -> None:
             hold=arguments.hold,
             strict=arguments.strict,
             workers=arguments.workers,
+            dask=arguments.dask,
             progress=progress,
         )
     report = snapshot.report
