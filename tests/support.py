@@ -1,8 +1,10 @@
 """What many test files need."""
 
 import os
+import socket
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -41,6 +43,11 @@ def run(*arguments, **environment):
     return subprocess.run(
         command, capture_output=True, encoding="utf-8", env=os.environ | environment, stdin=subprocess.DEVNULL
     )
+
+
+def free_ports(count):
+    with ExitStack() as held:
+        return [held.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
 def gaps(package):
