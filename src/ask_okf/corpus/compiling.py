@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from ..canonical import Pin, Value, encode, pin_of
+from ..canonical import Pin, encode, pin_of
 from ..errors import InputError
 from ..model import Graph
 from ..passages.passage import Place, Reading
@@ -18,17 +18,11 @@ from .finding import Findings
 from .format import SHARD_ENTRIES, Catalogue, Concept, Edition, Entry, Manifest, Note, Objects, Source
 from .indexing import Indexer
 from .journeys import draft_journeys
-from .loading import Loaded, Skipped
+from .loading import Loaded
+from .notices import Notice, Skipped
 from .reading import write_tables
 from .records import draft_graph, draft_reading, public_url, standing_of
 from .settings import SETTINGS_NAME, Governance, Settings
-
-
-class Notice(Value, frozen=True):
-    """A warning about one file."""
-
-    name: str
-    message: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from importlib import metadata
 from pathlib import Path, PurePath
-from typing import Literal, Protocol
+from typing import Protocol
 
 import msgspec
 
@@ -23,6 +23,7 @@ from ..sources.journeys import Journeys
 from ..workers import Lost, Workers
 from .finding import Found
 from .format import Objects
+from .notices import Skipped
 
 Progress = Callable[[str, int, int], None]
 """Told what is being done, how much of it is done, and how much there is."""
@@ -43,12 +44,6 @@ class Loaded:
     file: Pin
     content: Reading | Graph | Journeys
     from_cache: bool = False
-
-
-class Skipped(Value, frozen=True):
-    name: str
-    reason: str
-    kind: Literal["unreadable", "empty", "ignored", "listing", "excluded", "withdrawn"]
 
 
 class _Outcome(Value, frozen=True):

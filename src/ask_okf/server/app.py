@@ -1,26 +1,60 @@
 """The HTTP application."""
 
-from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
-from mcp.server.transport_security import TransportSecuritySettings
-from starlette.applications import Starlette
-from starlette.requests import Request
-from starlette.responses import JSONResponse
-from starlette.routing import Route
+from collections.abc import Mapping, Sequence
 
+from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from starlette.middleware.exceptions import ExceptionMiddleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route, Router
+from starlette.types import ASGIApp
+
+from ..canonical import encode
 from ..tools.tool import Setting
 from ..tools.toolbox import Toolbox
-from .protocol import mcp_server
+from ..web import routes as reader
+from .config import MCP_PATHS, Config
+from .guard import ADMITTED, Guard
+from .health import Health
+from .metrics import Metrics
+from .oauth import metadata_routes
+from .protocol import NO_AUTH, mcp_server
+from .rates import Rates
+from .stores import ServedStore
 
 
-def http_app(toolbox: Toolbox, setting: Setting) -> Starlette:
-    security = TransportSecuritySettings(allowed_hosts=["127.0.0.1:*", "localhost:*"])
-    manager = StreamableHTTPSessionManager(
-        mcp_server(toolbox, setting), stateless=True, json_response=True, security_settings=security
-    )
-    endpoint = StreamableHTTPASGIApp(manager)
+def http_app(toolbox: Toolbox, store: ServedStore, config: Config) -> ASGIApp:
+    """Raises InputError."""
+    metrics, health = Metrics(), Health()
 
-    def health(_request: Request) -> JSONResponse:
-        return JSONResponse({"service": "ask-okf", "ready": True, "bundles": setting.store.served_bundles()})
+    def setting_for(request: Request | None) -> Setting:
+        # The guard has checked the Host, so links may name it.
+        asked_at = f"{request.scope['scheme']}://{request.headers['host']}" if request else config.origin
+        return Setting(store.current(), config.public_url or asked_at)
 
-    routes = [Route("/okf/mcp", endpoint), Route("/mcp", endpoint), Route("/health", health)]
-    return Starlette(routes=routes, lifespan=lambda _app: manager.run())
+    def show_health(request: Request) -> Response:
+        report = health.report(store.current(), in_full=request.scope[ADMITTED])
+        return Response(encode(report), 200 if report["ready"] else 503, media_type="application/json")
+
+    def show_metrics(_request: Request) -> Response:
+        return Response(metrics.exposition(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+    # The SDK's own Host and Origin checks stay off: the guard makes them for every route.
+    server = mcp_server(toolbox, setting_for, metrics, _security_schemes(config))
+    manager = StreamableHTTPSessionManager(server, stateless=True, json_response=True)
+    routes = [
+        *(Route(path, StreamableHTTPASGIApp(manager), methods=["POST"]) for path in MCP_PATHS),
+        Route("/health", show_health),
+        Route("/metrics", show_metrics),
+        *(metadata_routes(config.oauth, config.origin) if config.oauth else ()),
+        *reader.routes(toolbox, setting_for),
+    ]
+    router = Router(routes, redirect_slashes=False, lifespan=lambda _app: manager.run())
+    return Guard(ExceptionMiddleware(router), config, metrics, Rates(config.rate_limit, config.redis_url, metrics))
+
+
+def _security_schemes(config: Config) -> Sequence[Mapping[str, object]]:
+    if config.oauth:
+        return [{"type": "oauth2", "scopes": list(config.oauth.scopes)}]
+    return () if config.token else NO_AUTH

@@ -14,7 +14,8 @@ from ..corpus.finding import find_sources
 from ..corpus.format import Manifest
 from ..corpus.importing import import_corpus
 from ..corpus.indexing import Indexer
-from ..corpus.loading import Loader, Progress, Skipped
+from ..corpus.loading import Loader, Progress
+from ..corpus.notices import Skipped
 from ..corpus.reading import Corpus
 from ..errors import AskOkfError, InputError, SourceError
 from ..package import VERSION_DIGITS

@@ -1,8 +1,7 @@
 """What a build did."""
 
 from ..canonical import Value
-from ..corpus.compiling import Notice
-from ..corpus.loading import Skipped
+from ..corpus.notices import Notice, Skipped
 
 
 class BuildReport(Value, frozen=True, kw_only=True):

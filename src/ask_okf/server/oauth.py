@@ -1,0 +1,108 @@
+"""Check OAuth access tokens (JWTs) against the keys that their issuer publishes."""
+
+import logging
+import threading
+import time
+from typing import Any, cast
+from urllib.parse import urlsplit
+
+import anyio.to_thread
+import httpx2
+import jwt
+from mcp.server.auth.provider import AccessToken
+from mcp.server.auth.routes import create_protected_resource_routes
+from pydantic import AnyHttpUrl
+from starlette.routing import Route
+
+from ..errors import InputError
+from .config import MCP_PATHS, OAuth, check_secure_url
+from .logs import log
+
+METADATA_PATH = "/.well-known/oauth-protected-resource"
+_ALGORITHMS = ("RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA")
+"""No shared secrets, and not `none`: a published key must never be enough to sign."""
+_CLOCK_SKEW_SECONDS = 30
+_ISSUER_SECONDS = 5
+
+
+class IssuerUnavailableError(Exception):
+    """A token can be neither accepted nor refused, because its issuer's keys cannot be had."""
+
+
+def metadata_routes(oauth: OAuth, origin: str) -> list[Route]:
+    """RFC 9728 metadata for the service as a whole, and for each MCP address, since clients ask for either."""
+    # Given as strings, these keep their spelling. Parsed first, they would gain a slash that the issuer's name lacks.
+    issuers = [cast(AnyHttpUrl, oauth.issuer)]
+    return [
+        route
+        for path in ("", *MCP_PATHS)
+        for route in create_protected_resource_routes(
+            cast(AnyHttpUrl, origin + path), issuers, list(oauth.scopes) or None, "Ask OKF"
+        )
+    ]
+
+
+class Issuer:
+    def __init__(self, oauth: OAuth, origin: str) -> None:
+        self._oauth = oauth
+        self._audiences = [oauth.audience] if oauth.audience else [origin + path for path in ("", "/", *MCP_PATHS)]
+        self._keys: jwt.PyJWKClient | None = None
+        self._lock, self._retry_at = threading.Lock(), 0.0
+
+    async def verify_token(self, token: str) -> AccessToken | None:
+        """Raises IssuerUnavailableError."""
+        return await anyio.to_thread.run_sync(self._verify, token)
+
+    def _verify(self, token: str) -> AccessToken | None:
+        try:
+            claims = jwt.decode(
+                token,
+                self._key(jwt.get_unverified_header(token).get("kid", "")),
+                algorithms=_ALGORITHMS,
+                issuer=self._oauth.issuer,
+                audience=self._audiences,
+                leeway=_CLOCK_SKEW_SECONDS,
+                options={"require": ["exp", "iss", "aud"]},
+            )
+        except (jwt.PyJWTError, RecursionError) as error:
+            log("token_refused", reason=type(error).__name__)
+            return None
+        scopes = claims.get("scope") or claims.get("scp") or ""
+        return AccessToken(
+            token=token,
+            client_id=str(claims.get("client_id") or claims.get("azp") or ""),
+            subject=claims.get("sub"),
+            scopes=list(map(str, scopes)) if isinstance(scopes, list) else str(scopes).split(),
+            expires_at=int(claims["exp"]),
+        )
+
+    def _key(self, name: str) -> jwt.PyJWK:
+        with self._lock:
+            # While the issuer is down, requests must not queue to wait for it in turn.
+            if time.monotonic() < self._retry_at:
+                raise IssuerUnavailableError
+            try:
+                self._keys = self._keys or jwt.PyJWKClient(self._keys_url(), timeout=_ISSUER_SECONDS)
+                self._keys.get_jwk_set()
+            except (httpx2.HTTPError, jwt.PyJWTError, InputError, OSError, ValueError) as error:
+                self._retry_at = time.monotonic() + _ISSUER_SECONDS
+                log("issuer_unavailable", logging.ERROR, message=str(error))
+                raise IssuerUnavailableError from None
+            keys = self._keys
+        return keys.get_signing_key(name)
+
+    def _keys_url(self) -> str:
+        if self._oauth.keys_url:
+            return self._oauth.keys_url
+        issuer = urlsplit(self._oauth.issuer)
+        root, path = f"{issuer.scheme}://{issuer.netloc}", issuer.path.rstrip("/")
+        for url in (
+            f"{root}/.well-known/oauth-authorization-server{path}",
+            f"{root}{path}/.well-known/openid-configuration",
+        ):
+            response = httpx2.get(url, timeout=_ISSUER_SECONDS)
+            metadata: Any = response.json() if response.is_success and response.text.lstrip().startswith("{") else {}
+            if metadata.get("issuer") == self._oauth.issuer and isinstance(keys_url := metadata.get("jwks_uri"), str):
+                check_secure_url("The issuer's jwks_uri", keys_url)
+                return keys_url
+        raise InputError("No metadata names this issuer and its keys. Check --oauth-issuer, or give --oauth-keys-url.")
