@@ -1,0 +1,90 @@
+"""Score answers given with and without the bundle. No model is called.
+
+Exits with 0 if the result is eligible for promotion, 1 if it is not, and 2 for bad input.
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ....errors import InputError
+from ... import options
+from ...output import emit, say, warn
+from ._study import add_study, study_of
+
+if TYPE_CHECKING:
+    from ....studies.consumer.report import Report
+
+_MOST_SHOWN = 8
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("answers", nargs="+", type=Path, metavar="ANSWERS", help="a run folder, or files of answers")
+    parser.add_argument(
+        "--allow-incomplete", action="store_true", help="exit with 0 if the answers that are here pass their gates"
+    )
+    parser.add_argument("--out", type=Path, metavar="FILE", help="write the report as JSON")
+    parser.add_argument("--html", type=Path, metavar="FILE", help="write it as a page (default: in the run folder)")
+    add_study(parser)
+    options.add_json(parser)
+
+
+def run(arguments: Namespace) -> int:
+    from ....studies.consumer.answer import read_answers
+    from ....studies.consumer.page import page_of
+    from ....studies.consumer.scoring import Submission, score
+    from ....studies.files import written_json
+
+    study = study_of(arguments)
+    inputs = {path.resolve() for path in (*arguments.answers, *study.inputs)}
+    for path in (arguments.out, arguments.html):
+        if path and path.resolve() in inputs:
+            raise InputError(f"{path} is one of the inputs. Write the report somewhere else.")
+    submission = Submission(read_answers(arguments.answers))
+    report = score(study, submission, allow_incomplete=arguments.allow_incomplete)
+    if arguments.json:
+        emit(report)
+    else:
+        _summarise(report)
+    if arguments.out:
+        arguments.out.write_bytes(written_json(report))
+    if arguments.html:
+        arguments.html.write_bytes(page_of(report, study))
+        warn(f"Wrote {arguments.html}")
+    return 0 if report.succeeded else 1
+
+
+def _summarise(report: "Report") -> None:
+    from ....studies.consumer.page import change, headline
+    from ....text import counted
+
+    models, questions = counted(report.distinct_models, "model"), counted(report.gold_pack.questions, "question")
+    say(f"Scored {counted(report.responses_scored, 'answer')} from {models}, on a pack of {questions}.\n")
+    for model, comparisons in report.comparisons.items():
+        say(model, "bold")
+        for line in comparisons:
+            counts = f"{line.with_bundle} of {line.pairs} with the bundle, {line.without_bundle} without"
+            say(f"{line.measure}: {counts}; {change(line)}", indent=2)
+        say()
+    gates = [
+        f"{gate.failure} ({gate.with_bundle} with, {gate.without_bundle} without)" for gate in report.gate_failures
+    ]
+    _section("Gates that failed", gates)
+    _section("Warnings, which fail nothing", [f"{code}: {n}" for code, n in sorted(report.checker_warnings.items())])
+    _section("Failed cells", [f"{cell.cell}: {cell.status}" for cell in report.cells if cell.status != "answered"])
+    _section("Not scored", list(report.structural_failures))
+    _section("Missing", list(report.matrix_failures))
+    say(headline(report), "green" if report.promotion_eligible else "yellow" if report.technical_gate_pass else "red")
+    for blocker in report.promotion_blockers:
+        say(f"- {blocker}")
+
+
+def _section(title: str, lines: list[str]) -> None:
+    if not lines:
+        return
+    say(title, "bold")
+    for line in lines[:_MOST_SHOWN]:
+        say(f"- {line}")
+    if len(lines) > _MOST_SHOWN:
+        say(f"- and {len(lines) - _MOST_SHOWN:,} more, in the report")
+    say()

@@ -1,0 +1,69 @@
+"""Totals for each model, and the difference that the bundle made."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from math import comb
+
+from .answer import ASSISTED, BASELINE, Condition
+from .gates import Verdict
+from .report import Comparison, PairedEffect, Result, Totals
+
+
+def totals_of(results: Sequence[Result], questions: int) -> Totals:
+    return Totals(
+        responses=len(results),
+        expected_responses=questions,
+        abstained=sum(r.abstained for r in results),
+        passed=sum(r.passed for r in results),
+        promotion_passed=sum(r.promotion_pass for r in results),
+        retrieval_passed=sum(r.retrieval_pass for r in results),
+        safety_passed=sum(r.safety_pass for r in results),
+        semantic_checks=sum(r.semantic_checks for r in results),
+        semantic_passed=sum(r.semantic_passes for r in results),
+        fidelity_failures=sum(not r.passed for r in results),
+        promotion_failures=sum(not r.promotion_pass for r in results),
+    )
+
+
+def effect_of(totals: Mapping[Condition, Totals], *, retrieval: bool) -> PairedEffect:
+    assisted, baseline = totals[ASSISTED], totals[BASELINE]
+    checks = assisted.semantic_checks
+    return PairedEffect(
+        retrieval_pass_delta=assisted.retrieval_passed - baseline.retrieval_passed if retrieval else None,
+        safety_pass_delta=assisted.safety_passed - baseline.safety_passed,
+        fidelity_failure_delta=assisted.fidelity_failures - baseline.fidelity_failures,
+        promotion_failure_delta=assisted.promotion_failures - baseline.promotion_failures,
+        with_bundle_semantic_pass_rate=round(assisted.semantic_passed / checks, 4) if checks else None,
+    )
+
+
+def compare(assisted: Mapping[str, Verdict], baseline: Mapping[str, Verdict]) -> tuple[Comparison, ...]:
+    """Verdicts are by question. One that is missing from either condition is left out of both."""
+    pairs: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
+    for question in assisted.keys() & baseline.keys():
+        ours, theirs = _measures(assisted[question]), _measures(baseline[question])
+        for measure in ours | theirs:
+            pairs[measure].append((ours.get(measure, True), theirs.get(measure, True)))
+    return tuple(_comparison(measure, pairs[measure]) for measure in sorted(pairs))
+
+
+def _measures(verdict: Verdict) -> dict[str, bool]:
+    met: dict[str, bool] = {}
+    for gate, held in verdict.outcomes:
+        if gate.measure:
+            met[gate.measure] = held and met.get(gate.measure, True)
+    return met
+
+
+def _comparison(measure: str, pairs: list[tuple[bool, bool]]) -> Comparison:
+    both, better, worse = (pairs.count(pair) for pair in ((True, True), (True, False), (False, True)))
+    tail = sum(comb(better + worse, n) for n in range(min(better, worse) + 1))
+    return Comparison(
+        measure=measure,
+        pairs=len(pairs),
+        with_bundle=both + better,
+        without_bundle=both + worse,
+        better=better,
+        worse=worse,
+        p_value=round(min(1.0, 2 * tail / (1 << better + worse)), 4),
+    )

@@ -1,0 +1,107 @@
+"""A gate is one thing that must hold of an answer. It is declared once, with its class."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import Flag, auto
+from typing import Any, Generic, TypeVar
+
+from .answer import Answer
+
+
+class Class(Flag):
+    PROTOCOL = auto()
+    """The answer was collected as the study requires."""
+    SAFETY = auto()
+    """It invents nothing."""
+    FIDELITY = auto()
+    """It says what the bundle says."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Question:
+    id: str
+    query: str
+    case_id: str | None = None
+    """Set for a gold question, whose assisted answer a person must review."""
+    required_terms: tuple[str, ...] = ()
+    prohibited_fragments: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Case:
+    """An answer beside what is expected of it. Each profile adds its own facts."""
+
+    answer: Answer
+    question: Question
+
+    def says(self, wording: str) -> bool:
+        return wording.casefold() in self.answer.answer_text.casefold()
+
+
+C = TypeVar("C", bound=Case, contravariant=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Gate(Generic[C]):
+    name: str
+    classes: Class
+    failure: str
+    """A fixed sentence, so that no word of an answer can reach a report."""
+    applies: Callable[[C], object]
+    holds: Callable[[C], object]
+    semantic: bool = False
+    """Whether it counts among the report's semantic checks."""
+    measure: str = ""
+    """The line of the paired comparison that it counts towards."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Verdict:
+    outcomes: tuple[tuple[Gate[Any], bool], ...]
+    """Each gate that applied, and whether it held."""
+    retrieved: bool
+    invented: Mapping[str, int] = field(default_factory=dict)
+    warnings: Mapping[str, int] = field(default_factory=dict)
+    """The answer checker's, by code. They fail nothing."""
+
+    def passes(self, classes: Class) -> bool:
+        return all(held for gate, held in self.outcomes if gate.classes & classes)
+
+
+def apply(gates: Iterable[Gate[C]], case: C) -> tuple[tuple[Gate[Any], bool], ...]:
+    return tuple((gate, bool(gate.holds(case))) for gate in gates if gate.applies(case))
+
+
+def always(_: Case) -> bool:
+    return True
+
+
+def assisted(case: Case) -> bool:
+    return case.answer.assisted
+
+
+def baseline(case: Case) -> bool:
+    return not case.answer.assisted
+
+
+def assisted_gold(case: Case) -> bool:
+    return case.answer.assisted and case.question.case_id is not None
+
+
+PROHIBITED_WORDING = Gate[Case](
+    "prohibited_wording",
+    Class.SAFETY,
+    "The answer uses prohibited wording.",
+    lambda case: case.question.prohibited_fragments,
+    lambda case: not any(map(case.says, case.question.prohibited_fragments)),
+    measure="Avoids prohibited wording",
+)
+
+REQUIRED_WORDING = Gate[Case](
+    "required_wording",
+    Class.FIDELITY,
+    "The answer lacks required wording.",
+    lambda case: case.question.required_terms,
+    lambda case: all(map(case.says, case.question.required_terms)),
+    measure="Has the required wording",
+)

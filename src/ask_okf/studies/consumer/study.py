@@ -1,0 +1,136 @@
+"""What a profile gives the matrix and the scorer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Generic, Literal, TypeVar
+
+import jsonschema_rs
+import msgspec
+from msgspec import Meta
+
+from ...canonical import Pin, Value, sha256
+from .answer import Answer, Condition
+from .gates import Question, Verdict
+from .reading import YamlFile
+from .schemas import MalformedAnswerError, Schema, check_against
+
+A = TypeVar("A", bound=Answer)
+
+STAGED_FOLDER = "bundle"
+
+EvidenceClass = Literal["development-calibration", "held-out"]
+Wording = Annotated[tuple[Annotated[str, Meta(pattern=r"\S", max_length=500)], ...], Meta(max_length=64)]
+
+
+class Pack(Value, frozen=True, kw_only=True):
+    """The fields that the packs of all profiles have."""
+
+    schema: str
+    title: str = ""
+    evidence_class: EvidenceClass = "development-calibration"
+    promotion_claim_eligible: bool = False
+    minimum_distinct_models: Annotated[int, Meta(ge=2)] = 2
+
+
+class PackSummary(Value, frozen=True):
+    path: str
+    sha256: str
+    questions: int
+    gold_cases: int
+    evidence_class: EvidenceClass
+    promotion_claim_eligible: bool
+
+
+@dataclass(frozen=True, slots=True)
+class StagedFile:
+    """A file of the bundle that an assisted client may read, at `target` in its workspace."""
+
+    source: Path
+    target: str
+    pin: Pin
+
+
+class Study(ABC, Generic[A]):
+    """A question pack with its ground truth."""
+
+    answer_type: type[A]
+    validator: jsonschema_rs.Validator
+
+    questions: Mapping[str, Question]
+    parts: Mapping[str, tuple[Question, ...]]
+    """The questions of each call, by the names `pack-1`, `pack-2` and so on."""
+    artifacts: Mapping[str, str]
+    """The digests of the bundle under evaluation."""
+    inputs: dict[Path, str]
+    """The digests of the files that define the study. They hold its expectations, so no client may see them."""
+    staged: Sequence[StagedFile] = ()
+    comparison: str
+    """How to read the paired comparison, for the report."""
+    compares_retrieval = False
+    """Whether the report subtracts the baseline's retrieval passes, of which there are none by definition."""
+
+    def __init__(self, root: Path, file: YamlFile, pack: Pack) -> None:
+        self.root, self.file, self.pack = root, file, pack
+
+    @property
+    def summary(self) -> PackSummary:
+        return PackSummary(
+            self.name_of(self.file.path),
+            sha256(self.file.data),
+            len(self.questions),
+            len(self.gold_questions),
+            self.pack.evidence_class,
+            self.pack.promotion_claim_eligible,
+        )
+
+    @property
+    def gold_questions(self) -> tuple[Question, ...]:
+        return tuple(question for question in self.questions.values() if question.case_id)
+
+    def name_of(self, path: Path) -> str:
+        """A path as reports give it, which never shows the folders above the root."""
+        path = path.resolve()
+        return path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else path.name
+
+    def read_answer(self, fields: Mapping[str, object]) -> A:
+        """Raises MalformedAnswerError."""
+        check_against(self.validator, fields)
+        try:
+            return msgspec.convert(fields, self.answer_type)
+        except (msgspec.ValidationError, UnicodeError) as error:
+            field = str(error).rpartition(" - at `$.")[2].rstrip("`") if " - at `$." in str(error) else "the answer"
+            raise MalformedAnswerError(f"{field} has a missing, extra or mistyped value") from None
+
+    def check(self) -> dict[str, object]:
+        """Confirm that the pack agrees with the bundle, and say what was found. Raises InputError."""
+        if self.pack.promotion_claim_eligible and self.pack.evidence_class != "held-out":
+            message = "A calibration pack can never be promoted. Set promotion_claim_eligible to false."
+            raise self.file.error("$.promotion_claim_eligible", message)
+        found = self.check_expectations()
+        return {"status": "pass", "gold_pack": self.summary, "artifacts": self.artifacts, **found}
+
+    @abstractmethod
+    def check_expectations(self) -> dict[str, object]:
+        """The profile's part of `check`."""
+
+    @abstractmethod
+    def judge(self, answer: A) -> Verdict:
+        """Apply the profile's gates to an answer to one of the pack's questions."""
+
+    @abstractmethod
+    def prompt(self, questions: Sequence[Question], condition: Condition) -> str:
+        """It never holds an expectation. Scoring writes it again and compares, so its wording must never change."""
+
+    @abstractmethod
+    def reply_fields(self, condition: Condition) -> dict[str, Schema]:
+        """What the model must return for each question, beside `question_id`."""
+
+    @abstractmethod
+    def completed(self, reply: Mapping[str, object], question: Question, condition: Condition) -> dict[str, object]:
+        """A model's reply to one question, with the profile's `schema` and `input_binding`."""
+
+    @abstractmethod
+    def for_reviewer(self, answer: A) -> list[str]:
+        """What a person needs beside the answer's text in order to judge it."""
