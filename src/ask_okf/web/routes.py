@@ -1,22 +1,72 @@
-"""The reader's routes."""
+"""The reader's routes. Whatever holds a question is sent in a form's body, and never in an address."""
 
 from collections.abc import Callable
+from urllib.parse import parse_qsl
 
-from jinja2 import Environment, PackageLoader
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import HTMLResponse
+from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
+from ..canonical import encode
+from ..delivery.review_link import REVIEW_PATH
+from ..errors import AskOkfError
+from ..tools import guidance
 from ..tools.tool import Setting
 from ..tools.toolbox import Toolbox
+from . import asking, browsing, checking
+from .templating import asset, asset_version
+from .visit import Handler, Visit
+
+_ASSETS = {"reader.css": "text/css", "reader.js": "text/javascript", "icon.svg": "image/svg+xml"}
+_VERSION = "/{bundle}/{version}"
 
 
 def routes(toolbox: Toolbox, setting_for: Callable[[Request], Setting]) -> list[Route]:
-    template = Environment(loader=PackageLoader(__package__), autoescape=True).get_template("home.html")
+    """The server in front of these checks the Host, the Origin, the caller and the size of the body."""
 
-    def home(request: Request) -> HTMLResponse:
-        store = setting_for(request).store
-        page = template.render(snapshots=[store.served(name) for name in store.served_bundles()])
-        return HTMLResponse(page, headers={"Content-Security-Policy": "default-src 'none'"})
+    def route(path: str, handler: Handler, *methods: str) -> Route:
+        def respond(request: Request, body: bytes) -> Response:
+            form = dict(parse_qsl(body.decode("utf-8", "replace"), keep_blank_values=True))
+            visit = Visit(setting_for(request), request.path_params, form)
+            try:
+                return handler(visit)
+            except AskOkfError as error:
+                return visit.page("problem.html", failure=error)
 
-    return [Route("/", home)]
+        async def endpoint(request: Request) -> Response:
+            return await run_in_threadpool(respond, request, await request.body() if request.method == "POST" else b"")
+
+        return Route(path, endpoint, methods=list(methods or ["GET"]))
+
+    def tools(visit: Visit) -> Response:
+        """What the page registers through WebMCP. Calls go to the MCP route, as any client's do."""
+        about = guidance.descriptions(toolbox, visit.setting.store)
+        listing = [
+            {"name": name, "description": about[name], "inputSchema": dict(tool.input_schema)}
+            for name, tool in toolbox.tools.items()
+        ]
+        return Response(encode(listing), media_type="application/json")
+
+    forms = {"/search/": asking.search, "/ask/": asking.ask, REVIEW_PATH: asking.review, "/check/": checking.check}
+    return [
+        route("/", browsing.home),
+        *(route(each, handler, "GET", "POST") for path, handler in forms.items() for each in (path, path[:-1])),
+        route("/download/package", asking.download_package, "POST"),
+        route("/download/dossier", asking.download_dossier, "POST"),
+        route("/bundle" + _VERSION + "/{page:int}", browsing.contents),
+        route("/document" + _VERSION + "/{id:path}", browsing.document),
+        route("/passage" + _VERSION + "/{id:path}", browsing.passage),
+        route("/source" + _VERSION + "/{id:path}", browsing.source),
+        route("/file" + _VERSION + "/{sha256}", browsing.file),
+        route("/webmcp.json", tools),
+        Route("/assets/{name}", _asset),
+    ]
+
+
+async def _asset(request: Request) -> Response:
+    if (name := request.path_params["name"]) not in _ASSETS:
+        return PlainTextResponse("Not Found", 404)
+    is_current = request.query_params.get("v") == asset_version(name)
+    headers = {"Cache-Control": "max-age=31536000, immutable" if is_current else "no-cache"}
+    return Response(asset(name), headers=headers, media_type=_ASSETS[name])

@@ -1,0 +1,105 @@
+"""The pages that take a question or a review link."""
+
+from starlette.responses import Response
+
+from ..canonical import encode
+from ..delivery.replay import Replayed, replay
+from ..delivery.review_link import ReviewLink
+from ..errors import AskOkfError, InputError, ReplayError
+from ..package import BUDGET_RANGES, Budget
+from ..text import words
+from .dossier import dossier
+from .evidence import LIMIT_NAMES, Evidence, card
+from .links import Links
+from .visit import Visit
+
+_SEARCH_RESULTS = 30
+_LIMITS = [(name, plain, *BUDGET_RANGES[name], getattr(Budget(), name)) for name, plain in LIMIT_NAMES.items()]
+
+
+def search(visit: Visit) -> Response:
+    if not visit.form:
+        return visit.page("search.html", cards=None)
+    try:
+        snapshot, query = visit.snapshot(), visit.field("question")
+        hits = enumerate(snapshot.search(query, _SEARCH_RESULTS), 1)
+        cards = [card(Links(snapshot), number, hit.record, words(query)) for number, hit in hits]
+    except AskOkfError as error:
+        return visit.page("search.html", cards=None, failure=error)
+    return visit.page("search.html", cards=cards, snapshot=snapshot, most=_SEARCH_RESULTS)
+
+
+def ask(visit: Visit) -> Response:
+    try:
+        return visit.page("ask.html", limits=_LIMITS, evidence=asked(visit) if visit.form else None)
+    except AskOkfError as error:
+        return visit.page("ask.html", limits=_LIMITS, evidence=None, failure=error)
+
+
+def review(visit: Visit) -> Response:
+    try:
+        return visit.page("review.html", evidence=reviewed(visit) if visit.form else None)
+    except AskOkfError as error:
+        return visit.page("review.html", evidence=None, failure=error)
+
+
+def download_package(visit: Visit) -> Response:
+    package = _recreated(visit, ReviewLink.parse(visit.field("link"))).package
+    return _download(encode(package), "application/json", f"package-{package.context_id[-64:][:12]}.json")
+
+
+def download_dossier(visit: Visit) -> Response:
+    link = ReviewLink.parse(visit.field("link"))
+    found = _recreated(visit, link)
+    name = f"evidence-{link.context_id[-64:][:12]}.zip"
+    return _download(dossier(found.snapshot, found.package, link), "application/zip", name)
+
+
+def asked(visit: Visit) -> Evidence:
+    """The evidence for the form's question. Raises AskOkfError."""
+    snapshot, question, budget = visit.snapshot(), visit.field("question"), _budget(visit)
+    package = snapshot.ask(question, budget)
+    link = ReviewLink(
+        bundle=snapshot.bundle,
+        version=snapshot.version,
+        question=question,
+        budget=budget,
+        context_id=package.context_id,
+        engine_id=snapshot.engine_id,
+    )
+    return Evidence(snapshot, package, link)
+
+
+def reviewed(visit: Visit) -> Evidence:
+    """The evidence that the form's review link identifies. Raises AskOkfError."""
+    link = ReviewLink.parse(visit.field("link"))
+    found = _recreated(visit, link)
+    return Evidence(found.snapshot, found.package, link)
+
+
+def _recreated(visit: Visit, link: ReviewLink) -> Replayed:
+    snapshot = visit.setting.store.served(link.bundle, link.version)
+    try:
+        return replay(snapshot, link.question, link.budget, context_id=link.context_id, engine_id=link.engine_id)
+    except ReplayError as error:
+        if type(error) is not ReplayError:
+            raise
+        # The usual remedy is written for an assistant, which can change its arguments.
+        raise ReplayError(
+            "The evidence recreated here does not match the identity in this link, so none is shown. "
+            "The link may have been altered. Ask the person who sent it for the original."
+        ) from None
+
+
+def _budget(visit: Visit) -> Budget:
+    limits = {}
+    for name, plain, least, most, default in _LIMITS:
+        typed = visit.field(name).replace(",", "") or str(default)
+        if not (typed.isdecimal() and len(typed) < 10 and least <= int(typed) <= most):
+            raise InputError(f"The limit on {plain.lower()} must be a whole number from {least:,} to {most:,}.")
+        limits[name] = int(typed)
+    return Budget(**limits)
+
+
+def _download(data: bytes, media_type: str, name: str) -> Response:
+    return Response(data, headers={"Content-Disposition": f'attachment; filename="{name}"'}, media_type=media_type)

@@ -1,0 +1,108 @@
+"""The pages that show a bundle: its documents, their passages and their stored files."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from starlette.responses import Response
+
+from ..errors import InputError, NotFoundError
+from ..model import Record
+from ..store.snapshot import PassageInPlace
+from ..text import to_text
+from .links import Links, is_pdf
+from .outline import PAGE_PASSAGES, Outline, contents_page, page_from
+from .visit import Visit
+
+_MAX_TEXT_BYTES = 16 << 20
+_LINES_AROUND = 150
+_MAX_LINE = 5_000
+
+
+def home(visit: Visit) -> Response:
+    built = {
+        info.bundle: version.built_at.date()
+        for info in visit.setting.store.bundles()
+        for version in info.versions
+        if version.state == "released"
+    }
+    return visit.page("home.html", bundles=[Links(snapshot) for snapshot in visit.bundles()], built=built)
+
+
+def contents(visit: Visit) -> Response:
+    snapshot = visit.snapshot()
+    page = contents_page(snapshot, snapshot.documents(), int(visit.path.get("page", 1)))
+    return visit.page("contents.html", snapshot=snapshot, links=Links(snapshot), page=page)
+
+
+def document(visit: Visit) -> Response:
+    snapshot = visit.snapshot()
+    places = snapshot.document(visit.path["id"])
+    if (position := _position(places, visit.path["id"])) is None:
+        return passage(visit)
+    page = page_from(places, Outline(places), position - position % PAGE_PASSAGES)
+    return visit.page("document.html", snapshot=snapshot, links=Links(snapshot), page=page)
+
+
+def passage(visit: Visit) -> Response:
+    snapshot = visit.snapshot()
+    place, places = snapshot.passage(visit.path["id"]), snapshot.document(visit.path["id"])
+    position = _position(places, place.record.id)
+    outline = [] if position is None else Outline(places).around(position)
+    return visit.page("passage.html", snapshot=snapshot, links=Links(snapshot), place=place, outline=outline)
+
+
+def _position(places: Sequence[PassageInPlace], record_id: str) -> int | None:
+    """None for a concept, which has no place in the reading order."""
+    return next((n for n, place in enumerate(places) if place.record.id == record_id), None)
+
+
+def source(visit: Visit) -> Response:
+    """The lines of a stored text file around a passage. Stored HTML is shown like this, as text, and never run."""
+    snapshot = visit.snapshot()
+    place = snapshot.passage(visit.path["id"])
+    lines = _lines(snapshot.source_file(place.source.sha256))
+    here = _lines_of(place.record, lines)
+    start = max(0, here.start - 1 - _LINES_AROUND)
+    window = lines[start : here.start + min(len(here), _LINES_AROUND) + _LINES_AROUND]
+    shown = [(n, line[:_MAX_LINE] + " …" * (len(line) > _MAX_LINE)) for n, line in enumerate(window, start + 1)]
+    return visit.page(
+        "source.html", snapshot=snapshot, links=Links(snapshot), place=place, lines=shown, here=here, total=len(lines)
+    )
+
+
+def _lines(data: bytes) -> list[str]:
+    """None for a file that is not text, or is too large to show."""
+    try:
+        return to_text(data).removesuffix("\n").split("\n") if len(data) <= _MAX_TEXT_BYTES else []
+    except InputError:
+        return []
+
+
+def _lines_of(record: Record, lines: list[str]) -> range:
+    """Line numbers, from 1: those of the locator, else the one line that has the passage's opening, else none."""
+    if stated := re.match(r"lines? (\d+)(?:-(\d+))?", record.locator):
+        return range(int(stated[1]), int(stated[2] or stated[1]) + 1)
+    opening = record.text.partition("\n")[0]
+    for sought in (opening[:200], f'"{record.locator}"', opening[:40]):
+        if len(found := [n for n, line in enumerate(lines, 1) if sought in line]) == 1:
+            return range(found[0], found[0] + 1)
+    return range(1, 1)
+
+
+def file(visit: Visit) -> Response:
+    """A PDF opens in the browser's viewer. Anything else is a download, of a type that no browser will run."""
+    snapshot = visit.snapshot()
+    info = next((each for each in snapshot.sources() if each.sha256 == visit.path["sha256"]), None)
+    if info is None:
+        raise NotFoundError("This version has no such file, or it has been withdrawn. Search again for it.")
+    data, name = snapshot.source_file(info.sha256), quote(posixpath.basename(info.name), safe="")
+    opens = is_pdf(info) and b"%PDF-" in data[:1024]
+    headers = {
+        "Content-Disposition": f"{'inline' if opens else 'attachment'}; filename*=UTF-8''{name}",
+        # Some browsers will not start their PDF viewer under a stricter policy.
+        "Content-Security-Policy": "frame-ancestors 'none'" if opens else "default-src 'none'; sandbox",
+        "X-Content-Type-Options": "nosniff",
+    }
+    return Response(data, headers=headers, media_type="application/pdf" if opens else "application/octet-stream")

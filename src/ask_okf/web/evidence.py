@@ -1,0 +1,123 @@
+"""A package, arranged for a person."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ..delivery.review_link import ReviewLink
+from ..errors import InputError, NotFoundError
+from ..model import LABEL_JOINER, Record
+from ..package import Ambiguity, Issue, Package, Selection
+from ..store.snapshot import Snapshot
+from .diagram import diagram
+from .links import Links
+
+_ROUTINE_GAPS = ("unresolved_task", "unresolved_terms", "uncovered_resolved_concept")
+"""With no requirement to meet, these say only that the evidence came from search."""
+
+LIMIT_NAMES = {
+    "max_nodes": "Passages and concepts",
+    "max_relationships": "Relationships",
+    "max_depth": "Links followed in a row",
+    "max_bytes": "Size in bytes",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    number: int
+    record: Record
+    page: str
+    source: str
+    matched: tuple[str, ...] = ()
+    reasons: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    message: str
+    numbers: tuple[int, ...]
+    """Of the passages that it concerns."""
+
+
+def card(links: Links, number: int, record: Record, matched: Iterable[str] = (), reasons: Iterable[str] = ()) -> Card:
+    source = links.source(links.snapshot.passage(record.id))
+    return Card(number, record, links.passage(record.id), source, tuple(matched), tuple(reasons))
+
+
+class Evidence:
+    """Raises InputError if the link describes a brief that this package cannot have given."""
+
+    def __init__(self, snapshot: Snapshot, package: Package, link: ReviewLink) -> None:
+        self.snapshot, self.package, self.link, self.links = snapshot, package, link, Links(snapshot)
+        self.numbers = {record.id: number for number, record in enumerate(package.passages, 1)}
+        self.names = {chosen.record.id: self._name(chosen.record) for chosen in package.selected}
+        self.concepts = [chosen.record for chosen in package.selected if chosen.record.kind != "evidence"]
+        self.diagram = diagram(package.relationships, self.names, {record.id for record in self.concepts})
+        matched = {each.id: each.matched for each in package.retrieval.candidates} if package.retrieval else {}
+        self.cards = [
+            card(self.links, self.numbers[record.id], record, matched.get(record.id, ()), self._reasons(chosen))
+            for chosen in package.selected
+            if (record := chosen.record).kind == "evidence"
+        ]
+        self.delivered = self._delivered()
+        """None unless the link is a brief's."""
+
+    def _name(self, record: Record) -> str:
+        heading = record.label.rpartition(LABEL_JOINER)[2]
+        return f"{self.numbers[record.id]}. {heading}" if record.id in self.numbers else record.label
+
+    def _reasons(self, chosen: Selection) -> list[str]:
+        """The package's own, with names in place of IDs."""
+        spoken = {
+            each: f"passage {self.numbers[each]}" if each in self.numbers else f"“{self.names[each]}”"
+            for path in chosen.paths
+            for each in path.records
+            if each in self.names
+        }
+        return [" ".join(spoken.get(word, word) for word in reason.split(" ")) for reason in chosen.reasons]
+
+    def _delivered(self) -> list[Card] | None:
+        if (brief := self.link.brief) is None:
+            return None
+        if brief.offset + brief.returned + len(brief.skipped) > len(self.cards):
+            raise InputError("This review link is damaged: it lists passages that do not exist. Ask for it again.")
+        return [self.cards[position] for position in brief.positions()]
+
+    @property
+    def undelivered(self) -> list[Card]:
+        numbers = {each.number for each in self.delivered or ()}
+        return [each for each in self.cards if each.number not in numbers]
+
+    @property
+    def gaps(self) -> list[Notice]:
+        package = self.package
+        gaps = (gap for gap in package.missing_evidence if package.requirements or gap.code not in _ROUTINE_GAPS)
+        return [self._notice(issue) for issue in (*gaps, *package.budget.omissions)]
+
+    @property
+    def conflicts(self) -> list[Notice]:
+        return [self._notice(issue) for issue in self.package.conflicts]
+
+    def _notice(self, issue: Issue) -> Notice:
+        message = issue.message
+        for name, plain in LIMIT_NAMES.items():
+            message = message.replace(name, f"the limit on {plain.lower()}")
+        return Notice(message, self.numbered(issue.ids))
+
+    def meanings(self, ambiguity: Ambiguity) -> list[str]:
+        labels = []
+        for candidate in ambiguity.candidates:
+            with suppress(NotFoundError):
+                labels.append(self.snapshot.passage(candidate).record.label)
+        return labels
+
+    def numbered(self, ids: Iterable[str]) -> tuple[int, ...]:
+        return tuple(sorted({self.numbers[each] for each in ids if each in self.numbers}))
+
+    @property
+    def spending(self) -> list[tuple[str, int, int]]:
+        """Each limit's name, what was used of it, and the limit."""
+        budget = self.package.budget
+        used = budget.used_nodes, budget.used_relationships, budget.reached_depth, budget.used_bytes
+        return [(plain, n, getattr(budget, name)) for (name, plain), n in zip(LIMIT_NAMES.items(), used, strict=True)]

@@ -1,0 +1,95 @@
+"""Lay a passage out as paragraphs, list items and tables.
+
+This is not Markdown. A renderer would renumber lists, and hide markup and the addresses of links, and a reviewer must
+see the words and numbers that were sent. Only a table's bars and rule are drawn instead of shown.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import Literal
+
+from markupsafe import Markup, escape
+
+from ..model import is_web_url
+from ..text import STOP_WORDS
+
+_ITEM = re.compile(r"( *)([-*+•]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)]) +(\S.*)")
+_BAR = re.compile(r"(?<!\\)\|")
+_RULE = re.compile(r":?-+:?")
+_LINK_TARGET = r"(?<=\])\([^\s()]{1,500}\)"
+_MAX_DEPTH = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    kind: Literal["paragraph", "item", "table"]
+    text: Markup | None = None
+    marker: str = ""
+    depth: int = 0
+    columns: tuple[Markup, ...] = ()
+    rows: tuple[tuple[Markup, ...], ...] = ()
+
+
+def blocks(text: str, matched: Iterable[str] = ()) -> Iterator[Block]:
+    """With the `matched` words, and their plain inflections, marked."""
+    pattern = _pattern(matched)
+    for kind, run in groupby(text.split("\n"), _kind):
+        lines = list(run)
+        if kind == "table" and len(lines) > 1:
+            yield _table(lines, pattern)
+        elif kind == "item":
+            for item in filter(None, map(_ITEM.fullmatch, lines)):
+                yield Block("item", _marked(item[3], pattern), item[2], min(len(item[1]) // 2, _MAX_DEPTH))
+        elif kind != "blank":
+            yield Block("paragraph", _marked("\n".join(lines), pattern))
+
+
+def _kind(line: str) -> str:
+    if len(line) > 1 and line[0] == line[-1] == "|" and line[-2] != "\\":
+        return "table"
+    return "item" if _ITEM.fullmatch(line) else "paragraph" if line.strip() else "blank"
+
+
+def _table(lines: list[str], pattern: re.Pattern[str]) -> Block:
+    cells = [[cell.strip().replace("\\|", "|") for cell in _BAR.split(line)[1:-1]] for line in lines]
+    rows = tuple(tuple(_marked(cell, pattern) for cell in row) for row in cells)
+    # A row of single dashes is data: it is how tables write "none".
+    if all(_RULE.fullmatch(cell) and len(cell) > 2 for cell in cells[1]):
+        return Block("table", columns=rows[0], rows=rows[2:])
+    return Block("table", rows=rows)
+
+
+def _pattern(matched: Iterable[str]) -> re.Pattern[str]:
+    roots = {re.sub(r"(?<=\w{4})(?:ing|ed|es|e|s)$", "", word) for word in matched if word not in STOP_WORDS}
+    words = "|".join(map(re.escape, sorted(roots))) or "(?!)"
+    return re.compile(rf"({_LINK_TARGET})|\b(?:{words})(?:ings?|ed|es|e|s)?\b", re.IGNORECASE)
+
+
+def _marked(text: str, pattern: re.Pattern[str]) -> Markup:
+    pieces, position = [], 0
+    for found in pattern.finditer(text):
+        shown = _address(found[1][1:-1]) if found[1] else Markup("<mark>{}</mark>").format(found[0])
+        pieces += [escape(text[position : found.start()]), shown]
+        position = found.end()
+    return Markup().join([*pieces, escape(text[position:])])
+
+
+def _address(target: str) -> Markup:
+    """A link shows its own address, so it cannot pass for another."""
+    shown = Markup('<a href="{0}" rel="noreferrer nofollow">{0}</a>').format(target) if is_web_url(target) else target
+    return Markup('<span class="address">({})</span>').format(shown)
+
+
+def highlighted(text: str, *, used: Sequence[tuple[int, int]], lost: Sequence[tuple[int, int]]) -> Markup:
+    """The text as it is, with spans of two kinds marked. Where they overlap, `lost` shows."""
+    pieces = []
+    for start, end in pairwise(sorted({0, len(text), *(edge for span in (*used, *lost) for edge in span)})):
+        if any(left <= start < right for left, right in lost):
+            pieces.append(Markup('<mark class="lost">{}</mark>').format(text[start:end]))
+        elif any(left <= start < right for left, right in used):
+            pieces.append(Markup('<mark class="used">{}</mark>').format(text[start:end]))
+        else:
+            pieces.append(escape(text[start:end]))
+    return Markup().join(pieces)
