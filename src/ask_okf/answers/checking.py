@@ -8,18 +8,19 @@ from ..errors import InputError
 from ..package import Package
 from .answer import Answer, Claim, is_structured, read_answer
 from .findings import Findings
-from .quotations import Quotable
-from .report import CheckReport
+from .prose import check_prose
+from .report import CheckReport, Span
 
 
 def check_answer(answer: Mapping[str, Any] | str, package: Package, *, exact: bool = False) -> CheckReport:
     """Check a structured answer, its JSON, or prose. With `exact`, a quotation that differs in form fails too.
 
-    A malformed answer gets a report, not an error.
+    A malformed answer gets a report, not an error. Raises InputError for prose that is empty or too long.
     """
     findings = Findings(package, exact)
-    if not is_structured(answer):
-        raise InputError("Prose cannot be checked yet. Give a JSON answer.")
+    if isinstance(answer, str) and not is_structured(answer):
+        check_prose(answer, findings)
+        return findings.report("prose")
     try:
         structured = read_answer(answer)
     except InputError as error:
@@ -52,14 +53,17 @@ def _check_structured(answer: Answer, findings: Findings) -> None:
 
 
 def _check_claim(claim: Claim, findings: Findings) -> None:
-    records = {chosen.record.id: chosen.record for chosen in findings.package.selected}
+    quoted: dict[str, list[Span]] = {}
     for citation in claim.evidence:
-        if (record := records.get(citation.record_id)) is None:
+        if (source := findings.sources.get(citation.record_id)) is None:
             findings.fail(f"{claim.id}:unknown_record", f"The package has no record {citation.record_id}.")
             continue
-        findings.cite(claim.id, record, citation.quote, Quotable(record.text).find(citation.quote))
+        record, found = source.record, source.quotable.find(citation.quote)
+        findings.cite(claim.id, record, citation.quote, found)
+        quoted.setdefault(record.id, []).extend(found.spans)
         if not any((each.url, each.locator) == (citation.source_url, citation.locator) for each in record.provenance):
             findings.fail(
                 f"{claim.id}:source_locator_not_in_package",
                 f'The record\'s source_url is "{record.url}" and its locator is "{record.locator}".',
             )
+    findings.compare(claim.id, claim.statement, claim.scope_or_qualification, quoted)

@@ -1,18 +1,23 @@
 """Gather what a check finds, and turn it into a report."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import UNSET
 
 from ..model import Record
 from ..package import Package
-from .markup import visible
+from .comparison import Comparison, Source
+from .markup import shortened, visible
 from .quotations import Found, differences
-from .report import LIMITATION, CheckedCitation, CheckReport, ClaimWarning, Sentence
+from .report import LIMITATION, CheckedCitation, CheckReport, ClaimWarning, Sentence, Span
+from .rules import amounts, conditions, headings, lists, negation
+from .wording import Wording
 
 
-@dataclass(slots=True)
+@dataclass
 class Findings:
     package: Package
     exact: bool
@@ -22,6 +27,10 @@ class Findings:
     warnings: list[ClaimWarning] = field(default_factory=list)
     citations: list[CheckedCitation] = field(default_factory=list)
     sentences: list[Sentence] = field(default_factory=list)
+
+    @cached_property
+    def sources(self) -> dict[str, Source]:
+        return {chosen.record.id: Source(chosen.record) for chosen in self.package.selected}
 
     def fail(self, code: str, message: str) -> None:
         self.failures.append((code, message))
@@ -42,6 +51,31 @@ class Findings:
         self.citations_checked += 1
         if found.match in ("none", "stitched") or (found.match == "form" and self.exact):
             self.fail(f"{claim_id}:quote_not_verbatim", _why_not_verbatim(citation))
+        if record and found.match == "stitched":
+            self.warnings.append(_stitched(claim_id, record, found.spans))
+
+    def compare(
+        self,
+        claim_id: str,
+        statement: str,
+        qualification: str,
+        quoted: dict[str, list[Span]],
+        *,
+        borrowed: bool = False,
+    ) -> None:
+        """Warn of what a claim lost from the places that it rests on, which are given by record ID.
+
+        A `borrowed` qualification is the text of other claims, whose figures are checked in their turn.
+        """
+        stated, claim = Wording(statement), Wording(f"{statement}\n\n{qualification}")
+        comparisons = [Comparison(claim_id, stated, claim, self.sources[each], spans) for each, spans in quoted.items()]
+        for comparison in comparisons:
+            for rule in (headings, conditions, negation, lists):
+                self.warnings += rule.check(comparison)
+        own = stated if borrowed else claim
+        self.warnings += amounts.check(
+            claim_id, own, comparisons, self.sources.values(), Wording(self.package.question)
+        )
 
     def report(self, answer_format: Literal["json", "prose"]) -> CheckReport:
         codes = tuple(code for code, _ in self.failures)
@@ -66,6 +100,13 @@ class Findings:
             sentences=tuple(self.sentences),
             unmatched_sentences=tuple(sentence.text for sentence in self.sentences if not sentence.matched),
         )
+
+
+def _stitched(claim_id: str, record: Record, pieces: tuple[Span, ...]) -> ClaimWarning:
+    gaps = [(end, start) for (_, end), (start, _) in pairwise(sorted(pieces)) if visible(record.text[end:start])]
+    lost = shortened(" … ".join(visible(record.text[start:end]) for start, end in gaps))
+    message = f'The quotation skips these words: "{lost}".' if lost else "The quotation is cut short or rearranged."
+    return ClaimWarning(claim_id, "quote_stitched", message, record.id, lost, tuple(gaps))
 
 
 def _why_not_verbatim(citation: CheckedCitation) -> str:

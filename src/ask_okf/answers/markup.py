@@ -24,3 +24,7 @@ def masked(text: str) -> str:
 def visible(text: str) -> str:
     """The words as a reader sees them, on one line."""
     return " ".join(masked(text).replace(HIDDEN, "").split())
+
+
+def shortened(text: str, most: int = 400) -> str:
+    return text if len(text) <= most else text[:most].rpartition(" ")[0] + " …"

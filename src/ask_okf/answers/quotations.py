@@ -156,6 +156,7 @@ def differences(quote: str, source: str) -> tuple[str, ...]:
         "ligatures": only("".join(_LIGATURES)),
         "quote marks": only(_QUOTE_MARKS),
         "markup": [[str(masked(text).count(HIDDEN)), *_LAYOUT.findall(text)] for text in (quote, source)],
+        "its first capital": [[str(text[:1].isupper())] for text in (quote, source)],
         "wrapping": [re.findall(r"\s+", text) for text in (quote, source)],
     }
     return tuple(kind for kind, (ours, theirs) in kinds.items() if ours != theirs) or ("encoding",)

@@ -22,6 +22,14 @@ WarningCode = Literal[
     "list_incomplete",
     "quote_stitched",
 ]
+WARNING_TITLES: dict[WarningCode, str] = {
+    "heading_qualifier_omitted": "Heading left out",
+    "condition_omitted": "Condition left out",
+    "negation_changed": "Negation changed",
+    "figure_not_in_evidence": "Figure not in the evidence",
+    "list_incomplete": "List incomplete",
+    "quote_stitched": "Quotation cut or joined",
+}
 
 
 class ClaimWarning(Value, frozen=True):

@@ -1,0 +1,71 @@
+"""A claim beside the sentences that it rests on: what every rule looks at."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..model import LABEL_JOINER, Record
+from ..text import words
+from .figures import Figure, figures
+from .markup import shortened, visible
+from .outline import Line, outline, overlaps, plain
+from .quotations import Quotable
+from .report import ClaimWarning, Span, WarningCode
+from .wording import Wording
+
+
+class Source:
+    """A record, and what is worked out from it once for all the claims that cite it."""
+
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.quotable = Quotable(record.text)
+        self.title, *self.headings = plain(record.label).split(LABEL_JOINER)
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return outline(self.record.text)
+
+    @cached_property
+    def words(self) -> set[str]:
+        return set(words(self.record.text))
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return figures(plain(f"{self.record.text}\n|\n{self.record.label}\n|\n{self.record.locator}"))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    claim_id: str
+    statement: Wording
+    claim: Wording
+    """The statement with everything that qualifies it."""
+    source: Source
+    quoted: list[Span]
+
+    def is_quoted(self, line: Line) -> bool:
+        return overlaps(line.span, self.quoted)
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """The quoted sentences that the statement is about. A long quotation may hold others."""
+        touched = list(filter(self.is_quoted, self.source.lines))
+        shared = [sum(self.statement.kept(line.text).values()) for line in touched]
+        most = max(shared, default=0)
+        return [
+            line
+            for line, count in zip(touched, shared, strict=True)
+            if count >= 0.7 * most or (count and self.statement.share(line.text) >= 0.7)
+        ]
+
+    @cached_property
+    def sentences(self) -> list[Line]:
+        """Those, and their stems."""
+        return list(dict.fromkeys(each for line in self.lines for each in (*line.stems, line)))
+
+    def warning(self, code: WarningCode, message: str, spans: list[Span], heading: str = "") -> ClaimWarning:
+        """`message` is followed by the source's words."""
+        record = self.source.record
+        lost = heading or "; ".join(visible(record.text[start:end]).strip(" ,;.") for start, end in spans)
+        lost = shortened(lost)
+        return ClaimWarning(self.claim_id, code, f'{message} "{lost}".', record.id, lost, tuple(spans))

@@ -1,0 +1,148 @@
+"""Amounts, periods, dates and other numbers, however they are written."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from ..dates import MONTHS, month_number
+from .report import Span
+
+Kind = Literal["money", "percent", "period", "date", "number"]
+
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_NAMES = {name: n for n, name in enumerate(_SMALL.split())} | {name: 10 * n for n, name in enumerate(_TENS.split(), 2)}
+_SCALES = {"hundred": 100, "thousand": 10**3, "k": 10**3, "million": 10**6, "m": 10**6, "billion": 10**9, "bn": 10**9}
+_DAYS: dict[str, Fraction | int] = {
+    "minute": Fraction(1, 1440),
+    "hour": Fraction(1, 24),
+    "day": 1,
+    "week": 7,
+    "fortnight": 14,
+    "year": 364,
+}
+_MONTHS_IN: dict[str, Fraction | int] = {"month": 1, "year": 12, "decade": 120}
+_CURRENCIES = {"pound": "£", "gbp": "£", "p": "£", "pence": "£", "dollar": "$", "usd": "$", "euro": "€", "eur": "€"}
+
+_NAME = "|".join(sorted(_NAMES, key=len, reverse=True))
+_PERIOD = "minute|hour|day|week|fortnight|month|year|decade"
+_MONTH = "(?-i:May)|" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS if name != "May") + "|sept"
+_ORDINAL = r"(?:st|nd|rd|th)"
+_YEAR = r"(?:19|20)\d\d"
+_FIGURE = re.compile(
+    rf"""(?<![\w£$€])(?<!\d[.,])(?:
+      (?P<iso>{_YEAR}-\d\d-\d\d) | (?P<slashed>\d\d?/\d\d?/{_YEAR})
+    | (?:(?P<day>\d\d?){_ORDINAL}?\s+(?:of\s+)?)?(?P<month>{_MONTH})\b
+      (?(day)|(?=\.?,?\s+\d)(?:\.?\s+(?P<day_after>\d\d?){_ORDINAL}?\b)?)(?:,?\s+(?P<year>{_YEAR}))?
+    | (?:(?P<currency>[£$€]|GBP|USD|EUR)\s?)?
+      (?: (?P<digits>\d{{1,15}}(?:,\d{{3}}){{0,4}}(?:\.\d{{1,6}})?)(?!\.?\d){_ORDINAL}?
+          (?:\s?(?P<scale>thousand|million|billion|(?(currency)(?:k|m|bn)|(?!)))\b)?
+        | (?P<named>(?:{_NAME})\b(?:[\s-](?:{_NAME}|hundred|thousand|million|and(?<=dred\ and))\b){{0,8}})
+        | (?P<article>half\ an?|an?)(?=\s(?:{_PERIOD})\b) )
+      (?: \s?(?P<percent>%|per\s?cent\b) | \s?(?P<coin>p|pence|pound|dollar|euro)s?\b
+        | [\s-]+(?:(?:full|whole|working|business|calendar|clear|continuous|consecutive|complete|tax)\s+)?
+          (?P<period>{_PERIOD})s?\b )?
+    )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_REFERENCE = re.compile(
+    r"(?:\b(?:para(?:graph)?|page|p|pp|line|section|chapter|part|rule|reg(?:ulation)?|table|article|schedule|passage"
+    r"|source|step)s?\.?\s*(?:[\d.]+\s*(?:[-–,]|and|to)\s*)?|\bprinted\s|[§\[^]|(?-i:[A-Z]{2})-)$",
+    re.IGNORECASE,
+)
+_SPAN_OF_TIME = re.compile(r"\b(?:within|than|least|up to|after|over|under|for)\s+$", re.IGNORECASE)
+_BELOW = r"less than|fewer than|under|below|up to|at most|maximum(?: of)?|before|younger than|lower than"
+_ABOVE = r"more than|over|above|at least|minimum(?: of)?|after|older than|higher than|longer than|exceed(?:s|ing)?"
+_BOUND_BEFORE = re.compile(rf"\b(?P<no>not? )?(?:(?P<below>{_BELOW})|{_ABOVE})[\s-]+$", re.IGNORECASE)
+_BOUND_AFTER = re.compile(r"\s+(?:or|and) (?:(?P<below>less|fewer|under|younger)|more|over|older)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    kind: Kind
+    span: Span
+    number: Fraction | None
+    """As written, without its unit. For a date, its year."""
+    values: frozenset[tuple[str, Fraction]]
+    """What it comes to in each unit that can express it. For a date, the parts that are given."""
+    direction: int = 0
+    """-1 for `under 18`, 1 for `at least 18`."""
+    is_firm: bool = True
+    """False for what may be no figure at all: `one of`, `£5 a week`, `paragraph 4`."""
+
+    def is_given_by(self, other: "Figure") -> bool:
+        if self.kind == other.kind == "date":
+            return self.values <= other.values
+        if self.kind != other.kind and "number" in (self.kind, other.kind):
+            return self.number == other.number
+        return not self.values.isdisjoint(other.values)
+
+    def is_among(self, others: "list[Figure]") -> bool:
+        return any(self.is_given_by(other) for other in others)
+
+
+def figures(text: str) -> list[Figure]:
+    found = (
+        _date(each) if each["month"] or each["iso"] or each["slashed"] else _quantity(each)
+        for each in _FIGURE.finditer(text)
+    )
+    return [figure for figure in found if figure.values]
+
+
+def _direction(found: re.Match[str]) -> int:
+    if after := _BOUND_AFTER.match(found.string, found.end()):
+        return -1 if after["below"] else 1
+    before = _BOUND_BEFORE.search(found.string, max(0, found.start() - 24), found.start())
+    return 0 if not before else -1 if bool(before["below"]) != bool(before["no"]) else 1
+
+
+def _date(found: re.Match[str]) -> Figure:
+    parts = (found["day"] or found["day_after"], month_number(found["month"] or ""), found["year"])
+    if found["iso"] or found["slashed"]:
+        day, month, year = found["iso"].split("-")[::-1] if found["iso"] else found["slashed"].split("/")
+        parts = (day, int(month), year)
+    given = {name: Fraction(int(part)) for name, part in zip(("day", "month", "year"), parts, strict=True) if part}
+    values = frozenset(given.items() if len(given) > 1 else ())
+    return Figure("date", found.span(), given.get("year"), values, _direction(found))
+
+
+def _number(found: re.Match[str]) -> Fraction:
+    if found["digits"]:
+        return Fraction(found["digits"].replace(",", "")) * _SCALES.get((found["scale"] or "").lower(), 1)
+    if found["article"]:
+        return Fraction(1, 2 if " " in found["article"] else 1)
+    total = part = 0
+    for word in re.findall(r"\w+", found["named"].casefold()):
+        part = part * _SCALES.get(word, 1) + _NAMES.get(word, 0)
+        if _SCALES.get(word, 0) > 100:
+            total, part = total + part, 0
+    return Fraction(total + part)
+
+
+def _quantity(found: re.Match[str]) -> Figure:
+    number, direction = _number(found), _direction(found)
+    before = found.string[max(0, found.start() - 30) : found.start()]
+    unit = (found["coin"] or found["currency"] or found["period"] or "").casefold()
+    kind: Kind
+    if found["coin"] or found["currency"]:
+        kind, values = "money", [(_CURRENCIES.get(unit, unit), number / (100 if unit in ("p", "pence") else 1))]
+    elif found["percent"]:
+        kind, values = "percent", [("%", number)]
+    elif found["period"]:
+        kind = "period"
+        values = [(name, number * each[unit]) for name, each in (("d", _DAYS), ("m", _MONTHS_IN)) if unit in each]
+    else:
+        kind, values = "number", [("", number)]
+        if direction < 0 and _BOUND_AFTER.match(found.string, found.end()):
+            values.append(("", number + 1))  # "17 or under" is "under 18"
+    if found["article"]:
+        is_firm = bool(_SPAN_OF_TIME.search(before))
+    else:
+        is_firm = kind != "number" or (
+            not _REFERENCE.search(before) and not (found["named"] and number < 4 and not direction)
+        )
+    return Figure(kind, found.span(), number, frozenset(values), direction, is_firm)

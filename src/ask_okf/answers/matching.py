@@ -1,0 +1,65 @@
+"""Find the sentences of a package that a sentence of prose rewords."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from .comparison import Source
+from .figures import figures
+from .outline import Line
+from .wording import Wording, key_of, keys_like, terms
+
+_LEAST_SHARE = 0.5
+_LEAST_TERMS = 2
+_CONTEXT = 0.7
+"""What a term is worth in a sentence's stems or headings, beside one in the sentence itself."""
+_CITED = 1.5
+
+
+def _keys(text: str) -> set[str]:
+    return {*map(key_of, terms(text)), *(str(each.number) for each in figures(text) if each.is_firm and each.number)}
+
+
+class Matcher:
+    def __init__(self, sources: Iterable[Source]) -> None:
+        self._lines: list[tuple[Source, Line, set[str], set[str]]] = []
+        self._holders: dict[str, list[int]] = defaultdict(list)
+        for source in sources:
+            label = _keys(source.record.label)
+            own = {line: _keys(line.text) for line in source.lines}
+            for line, keys in own.items():
+                for key in keys:
+                    self._holders[key].append(len(self._lines))
+                self._lines.append((source, line, keys, label.union(*(own[stem] for stem in line.stems))))
+
+    def _weight(self, key: str) -> float:
+        """A word that the evidence never uses may be a synonym, so it counts as a fairly rare one, not the rarest."""
+        return math.log(1 + len(self._lines) / (len(self._holders.get(key, ())) or 1 + len(self._lines) / 8))
+
+    def match(self, sentence: Wording, cited: Collection[Source]) -> tuple[Source, list[Line]] | None:
+        """The likest sentence, and the others of its passage that this one also takes in."""
+        wanted = [(key, keys_like(key), self._weight(key)) for key in sorted(_keys(sentence.text))]
+        total = sum(weight for _, _, weight in wanted)
+        best, best_score = None, 0.0
+        for number in sorted({n for _, alike, _ in wanted for key in alike for n in self._holders.get(key, ())}):
+            source, line, own, context = self._lines[number]
+            inside = [weight * (1 if key in own else 0.8) for key, alike, weight in wanted if alike & own]
+            around = [weight for _, alike, weight in wanted if alike & context and not alike & own]
+            favour = _CITED if source in cited else 1
+            if len(inside) < min(_LEAST_TERMS, len(own)) or len(inside + around) < _LEAST_TERMS:
+                continue
+            share = (sum(inside) + _CONTEXT * sum(around)) / total
+            covered = min(1, len(inside) / len(own))
+            score = favour * (share + 0.3 * covered)
+            if favour * max(share, (share + covered) / 2) >= _LEAST_SHARE and score > best_score:
+                best, best_score = (source, line), score
+        if best is None:
+            return None
+        source, likest = best
+        known = set(terms(likest.text))
+        return source, [
+            line
+            for line in source.lines
+            if line is likest
+            or (sentence.share(line.text) >= 0.7 and any(map(sentence.has, set(terms(line.text)) - known)))
+        ]

@@ -1,0 +1,79 @@
+"""Some of a list's requirements, stated as if they were enough."""
+
+import re
+from collections.abc import Iterator
+
+from ..clauses import clauses
+from ..comparison import Comparison
+from ..outline import Line
+from ..patterns import any_of
+from ..report import ClaimWarning
+from ..wording import Wording
+from .negation import denies
+
+_ALL = any_of(r"(?:all|both|each)(?: \w+){0,2} (?:following|these|apply|conditions|criteria)|both(?=\W*$)")
+_ANY = any_of(r"any|either|one of|1 of|one or more|for example|such as|includ\w+|one the")
+_REQUIRES = any_of(r"must|shall|needs?|ha(?:ve|s|d) to|required|check that|make sure|ensure|should|conditions|criteria")
+_GRANTS = any_of(
+    r"""eligib\w+|qualif\w+|entitle\w+|can|may|could|able|counts?|valid|allowed|gets?|class(?:ed|ified)|(?:is|are) an?
+    |exempt"""
+)
+_SUFFICES = any_of(
+    r"""enough|suffic\w+|all (?:it takes|that|you (?:need|have))|(?:only|just|simply|merely) (?:needs?|ha(?:ve|s) to)
+    |need only|(?:only|sole) (?:\w+ )?(?:requirement|condition|thing|test)|(?:as|so) long as|automatic\w+
+    |any(?:one|body)|whenever|provided|alone|guarantee\w*|nothing (?:more|else)"""
+)
+_CONDITIONAL = any_of(r"if|when|once|where|who|any|every|makes?|means")
+_NECESSARY = any_of(r"must|needs?|needed|ha(?:ve|s|d) to|require\w*|only|necessary|essential|should|expected|condition")
+_ADMITS_MORE = any_of(
+    r"""(?:one|two|other|further|additional|remaining|several|more|rest) (?:\w+ ){0,4}
+        (?:conditions?|requirements?|criteri\w+|tests?|things?|steps?|rules)
+    |among|also (?:appl\w+|be met|needed|required|ha(?:ve|s) to|must|needs?)|must also|part of
+    |not (?:the only|enough|sufficient)"""
+)
+_LEAST_KEPT = 0.34
+
+
+def check(comparison: Comparison) -> Iterator[ClaimWarning]:
+    if not _claims_enough(comparison):
+        return
+    for stem in comparison.sentences:
+        if len(stem.items) < 2 or not _needs_all(stem):
+            continue
+        given = Wording(f"{comparison.source.title} {stem.text}")
+        lost = [
+            item
+            for item in stem.items
+            if item not in comparison.sentences
+            if not comparison.claim.keeps(item.text, given, _LEAST_KEPT) and comparison.claim.share(item.text) < 0.8
+        ]
+        if 0 < len(lost) < len(stem.items):
+            message = "The source requires every item of its list, and the claim leaves out:"
+            yield comparison.warning("list_incomplete", message, [item.span for item in lost])
+
+
+def _claims_enough(comparison: Comparison) -> bool:
+    """To say that one requirement must be met is true. To say that meeting it will do is not."""
+    statement = comparison.statement.text
+    if _ADMITS_MORE.search(comparison.claim.text):
+        return False
+    if _SUFFICES.search(statement):
+        return True
+    asserted = " ".join(part.text for part in clauses(Line(0, statement)) if part.role == "main")
+    if _NECESSARY.search(asserted) or denies(asserted) or "only" in statement:
+        return False
+    return bool(_GRANTS.search(statement) or _CONDITIONAL.search(statement))
+
+
+def _needs_all(stem: Line) -> bool:
+    joints = {found[1] for item in stem.items if (found := re.search(r"\b(and|or)\W*$", item.text))}
+    if _ALL.search(stem.text) or joints == {"and"}:
+        return True
+    parts = clauses(stem)
+    if joints or not parts or _ANY.search(parts[-1].text) or stem.items[0].text.startswith("|"):
+        return False
+    asserted = " ".join(part.text for part in parts if part.role == "main")
+    if denies(asserted):
+        return False
+    # "You must:" needs every item. "You must register if:" needs any, and "You qualify if:" usually all.
+    return bool((_GRANTS if parts[-1].role == "condition" else _REQUIRES).search(asserted))
