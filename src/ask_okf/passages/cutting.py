@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from ..canonical import utf16_length
 from ..model import MAX_TEXT
-from ..sources.document import Block, Document, Excerpt, Footnote, Heading, Navigation, Paragraph
+from ..sources.document import Block, Document, Excerpt, Figure, Footnote, Heading, Navigation, Paragraph, Table
+from ..sources.numbering import caption_number
 from ..text import words
 from .likeness import sketch
 from .passage import Passage, Reading
@@ -20,6 +21,7 @@ class _Run:
     number: str = ""
     is_navigation: bool = False
     blocks: list[Prose] = field(default_factory=list)
+    notes: list[Footnote] = field(default_factory=list)
 
 
 def cut(document: Document) -> Reading:
@@ -44,21 +46,38 @@ def _excerpt(block: Excerpt) -> Iterator[Passage]:
         yield Passage(text=text, locator=locator, number=locator, title=title, url=url, continues=position > 0)
 
 
-def _runs(blocks: tuple[Block, ...]) -> Iterator[_Run]:
-    run = _Run(())
+def _runs(blocks: tuple[Block, ...]) -> list[_Run]:
+    called = {mark for block in blocks for mark in block.notes}
+    notes = {block.mark: block for block in blocks if isinstance(block, Footnote) and block.mark in called}
+    runs = [run := _Run(())]
+    latest = run
     for block in blocks:
-        if isinstance(block, Excerpt):
-            continue
-        if isinstance(block, Heading):
-            yield run
-            run = _Run((*(heading for heading in run.headings if heading.level < block.level), block))
+        if isinstance(block, Excerpt) or (isinstance(block, Footnote) and block.mark in called):
             continue
         number = block.number if isinstance(block, Paragraph) else ""
-        if number or (isinstance(block, Navigation) != run.is_navigation and not isinstance(block, Footnote)):
-            yield run
-            run = _Run(run.headings, number, isinstance(block, Navigation))
-        run.blocks.append(block)
-    yield run
+        if isinstance(block, Heading):
+            runs.append(run := _Run((*(each for each in run.headings if each.level < block.level), block)))
+        elif isinstance(block, Footnote):
+            run.notes.append(block)
+            continue
+        elif number or (isinstance(block, Navigation) != run.is_navigation):
+            runs.append(run := _Run(run.headings, number, isinstance(block, Navigation)))
+        if _stands_alone(block, run):
+            runs.append(latest := _Run(run.headings))
+        elif not (isinstance(block, Table) and block.continues):
+            latest = run
+        if not isinstance(block, Heading):
+            latest.blocks.append(block)
+        latest.notes += [notes.pop(mark) for mark in block.notes if mark in notes]
+    return runs
+
+
+def _stands_alone(block: Block, run: _Run) -> bool:
+    """A diagram or a numbered table is put wherever it fits, often in the middle of a rule that is not its own."""
+    if not isinstance(block, Table):
+        return isinstance(block, Figure)
+    is_introduced = any(isinstance(each, Paragraph) and each.text.endswith(":") for each in run.blocks[-1:])
+    return bool(caption_number(block.caption)) and not block.continues and not is_introduced
 
 
 def _passages(document: Document, run: _Run) -> Iterator[Passage]:
@@ -66,7 +85,7 @@ def _passages(document: Document, run: _Run) -> Iterator[Passage]:
     if headings and words(headings[0]) == words(document.about.title):
         headings = headings[1:]
     anchor = next((heading.anchor for heading in reversed(run.headings) if heading.anchor), "")
-    for position, part in enumerate(split(run.blocks)):
+    for position, part in enumerate(split([*run.blocks, *run.notes])):
         yield Passage(
             text=part.text,
             locator=_locator(document, run, part),

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..canonical import utf16_length
-from ..sources.document import Code, Footnote, Item, Link, Navigation, Paragraph, Table
+from ..sources.document import Code, Figure, Footnote, Item, Link, Navigation, Paragraph, Table
 from .passage import MAX_CHARACTERS
 
-Prose = Paragraph | Item | Table | Code | Footnote | Navigation
+Prose = Paragraph | Item | Table | Figure | Code | Footnote | Navigation
 
 _MAX_LEAD = MAX_CHARACTERS // 3
 _SENTENCE_END = re.compile(r"(?<=[.;:?!])(?=\s)|(?=\n)")
@@ -36,10 +36,9 @@ class _Piece:
 
 
 def split(blocks: Sequence[Prose]) -> Iterator[Part]:
-    in_order = sorted(blocks, key=lambda block: isinstance(block, Footnote))
     held: list[_Piece] = []
     length = 0
-    for group in _groups(in_order):
+    for group in _groups(blocks):
         # A stem moves to the next part with its whole list, unless the list must be split in any case.
         size = sum(utf16_length(piece.joiner + piece.text) for piece in group)
         if held and size <= MAX_CHARACTERS < length + size:
@@ -71,7 +70,8 @@ def _groups(blocks: Sequence[Prose]) -> Iterator[list[_Piece]]:
     stem = ""
     parents: list[Item] = []
     for block in blocks:
-        if not isinstance(block, Item) and not (isinstance(block, Table | Code) and stem.endswith(":")):
+        is_introduced = isinstance(block, Table | Code) and stem.endswith((":", "—"))
+        if not (isinstance(block, Item) or is_introduced or (isinstance(block, Table) and block.continues)):
             yield group
             group, stem, parents = [], "", []
         if isinstance(block, Table):
@@ -96,9 +96,10 @@ def _rows(table: Table, stem: str) -> Iterator[_Piece]:
     rule = ("---",) * len(table.columns)
     head = "\n".join(filter(None, [table.caption, *([_row(table.columns), _row(rule)] if table.columns else [])]))
     rows = [_row(row) for row in table.rows]
-    # The column names and the first row are one piece, so that no part ends between them.
-    yield from _pieces(table, "\n".join([head, *rows[:1]]).strip(), "\n\n", stem)
-    for row in rows[1:]:
+    if not table.continues:
+        # The column names and the first row are one piece, so that no part ends between them.
+        yield from _pieces(table, "\n".join([head, *rows[:1]]).strip(), "\n\n", stem)
+    for row in rows[not table.continues :]:
         yield from _pieces(table, row, "\n", f"{stem}\n\n{head}")
 
 

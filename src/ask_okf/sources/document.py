@@ -50,6 +50,15 @@ class Table(_Block, frozen=True):
     """Each row has one cell for each column; a merged cell is repeated."""
     columns: tuple[str, ...] = ()
     caption: str = ""
+    continues: bool = False
+    """Whether these are more rows of the table before it, from its next page."""
+
+
+class Figure(_Block, frozen=True):
+    """The words on a diagram. It may come anywhere: it never interrupts a passage."""
+
+    text: str
+    """Its caption, then its labels."""
 
 
 class Code(_Block, frozen=True):
@@ -81,7 +90,7 @@ class Excerpt(_Block, frozen=True):
     url: str = ""
 
 
-Block = Heading | Paragraph | Item | Table | Code | Footnote | Navigation | Excerpt
+Block = Heading | Paragraph | Item | Table | Figure | Code | Footnote | Navigation | Excerpt
 
 
 class About(Value, frozen=True, kw_only=True):

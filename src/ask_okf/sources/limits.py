@@ -5,6 +5,11 @@ from ..errors import SourceError
 MAX_FILE_BYTES = 1 << 30
 MAX_MARKUP_BYTES = 32 << 20
 """For formats that are parsed into one tree in memory."""
+MAX_UNPACKED_BYTES = 64 << 20
+"""For the XML inside a Word file. Its pictures are never unpacked."""
+MAX_PAGES = 20_000
+MAX_COLUMNS = 500
+MAX_TABLE_CHARACTERS = 30_000_000
 MAX_LINE_CHARACTERS = 1_000_000
 MAX_NESTING = 100
 MAX_SECONDS = 300

@@ -15,7 +15,7 @@ MEASURE = (
 _OPENING = r"[\"'‘“(\[*_]*"
 _PARAGRAPH = re.compile(
     r"[*_]*(?:"
-    r"(?P<section>\d{1,3}[A-Z]{0,2})\.?[*_]*\s?[—–-]{1,2}\s?(?P<subsection>\(\d{1,2}\))"
+    r"(?P<section>\d{1,3}[A-Z]{0,2})\.?[*_]*\s?[—–-]{0,2}\s?(?P<subsection>\(\d{1,2}\))"
     r"|(?P<number>(?:[A-Z]{1,2}\.?)?\d{1,3}(?:\.\d{1,3}){1,5}[A-Z]{0,2}|[A-Z]\.\d{1,3}|[A-Z]\d{4}|\d{5,6})"
     rf")\.?[*_]*\s+(?!{MEASURE}){_OPENING}(?P<initial>\w)"
 )
@@ -25,6 +25,8 @@ _MARKER = re.compile(
     rf"|(?P<open>\()?(?:(?P<number>\d{{1,4}}[A-Z]{{0,2}})|(?P<roman>{_ROMAN})|(?P<letter>[a-z]|(?<=\()[a-z]{{2}})"
     rf"|(?P<capital>[A-Z]|{_ROMAN.upper()}))(?P<close>(?(open)\)|[.)]))(?=\s|$)"
 )
+_LABEL = re.compile(r"[A-Z]{0,2}\.?\d{1,6}(?:\.\d{1,3})*[A-Z]{0,2}\.?")
+_NUMERALS = dict(m=1000, cm=900, d=500, cd=400, c=100, xc=90, l=50, xl=40, x=10, ix=9, v=5, iv=4, i=1)  # noqa: C408
 _DIVISIONS = {
     **dict.fromkeys(("volume", "book", "schedule", "annex", "appendix"), 1),
     "title": 2,
@@ -78,6 +80,11 @@ def paragraph_number(text: str) -> str:
     return found["number"] or found["section"] + found["subsection"]
 
 
+def is_label(text: str) -> bool:
+    """Whether `text` is nothing but a paragraph's number or an item's marker."""
+    return len(text) < 12 and bool(_LABEL.fullmatch(text) or _MARKER.fullmatch(text) or text in "-–—*+o")
+
+
 def list_marker(text: str, previous: Iterable[Marker] = ()) -> Marker | None:
     """The marker that opens `text`. Those of the lists still open tell the letter `(i)` after `(h)` from a numeral."""
     found = _MARKER.match(text)
@@ -99,16 +106,32 @@ class Nesting:
 
     def __init__(self) -> None:
         self._open: list[Marker] = []
+        self._indents: list[float] = []
 
-    def depth(self, text: str) -> int | None:
-        """None if `text` is no list item, which closes every list."""
+    def depth(self, text: str, indent: float = 0) -> int | None:
+        """None if `text` is no list item, which closes every list. `indent`, in points, tells like markers apart."""
         marker = list_marker(text, self._open)
         if marker is None:
             self._open.clear()
             return None
-        depth = next((n for n, each in enumerate(self._open) if each.shape == marker.shape), len(self._open))
-        self._open[depth:] = [marker]
+        alike = (n for n, each in enumerate(self._open) if each.shape == marker.shape)
+        # Counted items are often set right, so only a bullet's place shows its depth.
+        depth = next((n for n in alike if marker.kind != "bullet" or indent < self._indents[n] + 6), len(self._open))
+        self._open[depth:], self._indents[depth:] = [marker], [indent]
         return depth
+
+
+def counter_label(count: int, form: str) -> str:
+    """A count as a list displays it. `form` is one of Word's names, such as `lowerRoman`; others give digits."""
+    if form.endswith("Letter") and 0 < count < 1000:
+        label = chr(ord("a") + (count - 1) % 26) * ((count + 25) // 26)
+    elif form.endswith("Roman") and 0 < count < 4000:
+        label = ""
+        for numeral, worth in _NUMERALS.items():
+            label, count = label + numeral * (count // worth), count % worth
+    else:
+        label = {"none": "", "decimalZero": f"{count:02}"}.get(form, str(count))
+    return label.upper() if form.startswith("upper") else label
 
 
 def heading_number(text: str) -> HeadingNumber | None:

@@ -1,0 +1,61 @@
+"""PDF files. A page says only where its words are, so structure is worked out from position, type and repetition."""
+
+from collections.abc import Iterator
+from contextlib import closing
+
+import pypdfium2
+import pypdfium2.raw as raw
+
+from ...errors import SourceError
+from ..document import About, Document
+from ..limits import MAX_PAGES
+from ..structure import settle, stated_title
+from .blocks import blocks_of
+from .extraction import read_page
+from .furniture import remove_furniture
+from .layout import lay_out
+from .page import Page, usual_style
+from .paragraphs import cover_title, paragraphs_of
+from .scans import measure_scanned_text
+from .tags import read_bookmarks, read_label, read_title
+
+_PROBLEMS = {
+    raw.FPDF_ERR_PASSWORD: "It is protected by a password. Save a copy without one.",
+    raw.FPDF_ERR_SECURITY: "It is protected by a certificate or a rights service. Save an unprotected copy.",
+}
+
+
+def read(data: bytes) -> Document:
+    try:
+        pdf = pypdfium2.PdfDocument(data)
+    except pypdfium2.PdfiumError as error:
+        damaged = "It is damaged, or is not a PDF. Download or save it again."
+        raise SourceError(_PROBLEMS.get(error.err_code, damaged)) from None
+    with closing(pdf):
+        if len(pdf) > MAX_PAGES:
+            raise SourceError(f"It has {len(pdf):,} pages, over the limit of {MAX_PAGES:,}. Split it.")
+        pages, bookmarks, title = list(_pages(pdf)), read_bookmarks(pdf), stated_title(read_title(pdf))
+    measure_scanned_text(pages)
+    body = usual_style(span for page in pages for span in page.spans)
+    printed = remove_furniture(pages, body)
+    unread = tuple(page.number for page in pages if page.is_unread())
+    content = paragraphs_of([each for page in pages for each in lay_out(page, body)], body, bookmarks)
+    return Document(
+        about=About(title=title or cover_title(content, body)),
+        blocks=settle(list(blocks_of(content, body, len(pages)))),
+        unit="PDF page",
+        printed_pages=printed,
+        unread_pages=unread,
+    )
+
+
+def _pages(pdf: pypdfium2.PdfDocument) -> Iterator[Page]:
+    tagged = pdf.is_tagged()
+    for index in range(len(pdf)):
+        try:
+            with closing(pdf[index]) as source:
+                page = read_page(source, index + 1, tagged=tagged)
+        except pypdfium2.PdfiumError:
+            page = Page(index + 1, unread=True)
+        page.label = read_label(pdf, index)
+        yield page

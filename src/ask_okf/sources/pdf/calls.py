@@ -1,0 +1,41 @@
+"""The pdfium functions that are called for every word or object.
+
+pypdfium2's bindings check and convert each argument, which costs more than these functions do. The same functions are
+bound again here without that, so every pointer must be passed as a `Handle` or by `byref`.
+"""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any
+
+import pypdfium2.raw as raw
+
+
+class Handle(ctypes.c_void_p):
+    """A pointer that ctypes leaves as it is. A plain one would come back as an int, and be passed on as 32 bits."""
+
+
+def handle(pointer: object) -> Handle:
+    return ctypes.cast(pointer, Handle)  # type: ignore[arg-type]
+
+
+def _bind(function: Any, result: Any = ctypes.c_int) -> Callable[..., Any]:
+    bound = type(function)(ctypes.cast(function, ctypes.c_void_p).value)
+    bound.argtypes, bound.restype = None, result
+    return bound  # type: ignore[no-any-return]
+
+
+character = _bind(raw.FPDFText_GetUnicode, ctypes.c_uint)
+character_origin = _bind(raw.FPDFText_GetCharOrigin)
+character_box = _bind(raw.FPDFText_GetLooseCharBox)
+character_matrix = _bind(raw.FPDFText_GetMatrix)
+character_object = _bind(raw.FPDFText_GetTextObject, Handle)
+font_size = _bind(raw.FPDFText_GetFontSize, ctypes.c_double)
+fill_colour = _bind(raw.FPDFText_GetFillColor)
+font = _bind(raw.FPDFTextObj_GetFont, Handle)
+render_mode = _bind(raw.FPDFTextObj_GetTextRenderMode)
+page_object = _bind(raw.FPDFPage_GetObject, Handle)
+form_object = _bind(raw.FPDFFormObj_GetObject, Handle)
+object_type = _bind(raw.FPDFPageObj_GetType)
+object_bounds = _bind(raw.FPDFPageObj_GetBounds)
+content_id = _bind(raw.FPDFPageObj_GetMarkedContentID)

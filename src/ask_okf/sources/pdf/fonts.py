@@ -1,0 +1,68 @@
+"""The style of a character, as pdfium reports it."""
+
+import ctypes
+import math
+import re
+from ctypes import byref
+
+import pypdfium2.raw as raw
+
+from . import calls
+from .page import Style
+
+_BOLD = re.compile(r"bold|black|heavy|demi|-medi|[-,]bd|cmbx|cmb\d|sfbx", re.I)
+_ITALIC = re.compile(r"ital|obli|[-,]\w*it$|cmti|cmsl", re.I)
+_FIXED = re.compile(r"courier|mono(?!type)|monl|consol|cmtt|sftt", re.I)
+_ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18
+
+
+class Styles:
+    """The styles on one page. Fonts are known by address, which holds only while the page is open."""
+
+    def __init__(self, text_page: calls.Handle) -> None:
+        self._page = text_page
+        self._matrix = (ctypes.c_float * 6)()
+        self._colour = (ctypes.c_uint * 4)()
+        self._channels = [byref(self._colour, 4 * channel) for channel in range(4)]
+        self._of_object: dict[int | None, tuple[Style, float]] = {}
+        self._known: dict[tuple[int | None, float, int, bytes], Style] = {}
+
+    def at(self, index: int) -> tuple[Style, float]:
+        """A character's style, and the angle of its baseline in quarter turns anticlockwise."""
+        shown = calls.character_object(self._page, index)
+        found = self._of_object.get(shown.value)
+        if found is None:
+            found = self._of_object[shown.value] = self._read(index, shown)
+        return found
+
+    def _read(self, index: int, shown: calls.Handle) -> tuple[Style, float]:
+        calls.character_matrix(self._page, index, self._matrix)
+        a, b, c, d = self._matrix[:4]
+        # The height at right angles to the baseline, which slanting or squeezing the letters does not change.
+        size = calls.font_size(self._page, index) * abs(a * d - b * c) / (math.hypot(a, b) or 1)
+        calls.fill_colour(self._page, index, *self._channels)
+        font, mode = calls.font(shown), calls.render_mode(shown)
+        key = (font.value, size, mode, bytes(self._colour))
+        style = self._known.get(key)
+        if style is None:
+            style = self._known[key] = self._style(font, size, mode)
+        return style, math.atan2(b, a) / (math.pi / 2) if b or a < 0 else 0
+
+    def _style(self, address: calls.Handle, size: float, mode: int) -> Style:
+        size = max(round(abs(size) * 2) / 2, 1) if math.isfinite(size) else 1
+        if mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
+            return Style(size, scanned=True)
+        font, buffer = ctypes.cast(address, raw.FPDF_FONT), ctypes.create_string_buffer(256)
+        raw.FPDFFont_GetBaseFontName(font, buffer, len(buffer))
+        name = re.sub(r"^[A-Z]{6}\+", "", buffer.value.decode("latin-1"))
+        flags = max(raw.FPDFFont_GetFlags(font), 0)
+        red, green, blue = (channel // 32 for channel in self._colour[:3])
+        return Style(
+            size,
+            face=re.sub(r"[-,].*|(PS)?MT$| ", "", name),
+            # A word processor makes up for a missing bold face by drawing round each letter.
+            bold=bool(_BOLD.search(name) or flags & _FORCE_BOLD_FLAG or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE),
+            italic=bool(_ITALIC.search(name) or flags & _ITALIC_FLAG),
+            colour=(red, green, blue) if max(red, green, blue) > 1 else (0, 0, 0),
+            fixed_pitch=bool(_FIXED.search(name)),
+        )

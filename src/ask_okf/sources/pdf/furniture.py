@@ -1,0 +1,147 @@
+"""Remove running headers, footers, watermarks and margin text, and find the page numbers among them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from ..headings import ends_sentence
+from ..numbering import counter_label
+from .page import Page, Span, Style, bounds
+
+_EDGE = 0.14
+"""The share of a page's height, at its top and at its foot, in which headers and footers are looked for."""
+_NEARBY = (-2, -1, 1, 2)
+_ROMAN = {counter_label(count, "lowerRoman"): count for count in range(1, 90)}
+_NUMBER = re.compile(r"(?<![\w.,£$€])(?:(?:[A-Z]|\d{1,2})-)?(\d{1,5}|[ivxl]{1,7})(?![\w%]|[.,]\d)")
+_FOLIO = re.compile(r"(?:page |p\. ?|[-–] ?)?(\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d{1,4}| ?[-–])?", re.I)
+
+_Slot = tuple[int, float]
+"""A distance from the top of the page (or, if negative, from its foot), and a size of type."""
+
+
+def remove_furniture(pages: Sequence[Page], body: Style) -> tuple[str, ...]:
+    """Give the number that is printed on each page, or an empty string."""
+    _remove_marks(pages, body)
+    edges = [[s for s in page.spans if not _EDGE < s.baseline / page.height < 1 - _EDGE] for page in pages]
+    keys = [{span: set(_keys(span, page, body)) for span in edge} for page, edge in zip(pages, edges, strict=True)]
+    on_page = [set().union(*each.values()) for each in keys]
+    uses: defaultdict[_Slot, set[int]] = defaultdict(set)
+    repeats: defaultdict[_Slot, set[int]] = defaultdict(set)
+    occupied: defaultdict[int, set[int]] = defaultdict(set)
+    for index, page in enumerate(pages):
+        around = set().union(*(on_page[index + step] for step in _NEARBY if 0 <= index + step < len(pages)))
+        for span, its_keys in keys[index].items():
+            place, size = _slot(span, page)
+            repeated = not its_keys.isdisjoint(around)
+            for near in range(place - 2, place + 3):
+                uses[near, size].add(index)
+                if repeated:
+                    repeats[near, size].add(index)
+            if not repeated and not body.scanned and span.style == body:
+                for near in range(place - 6, place + 7):
+                    occupied[near].add(index)
+    # A running header that names a one-page section is not repeated, but it stands where the others do.
+    slots = {
+        slot
+        for slot, found in repeats.items()
+        if len(found) >= min(3, max(len(pages) - 1, 2))
+        and len(found) >= len(uses[slot]) * 0.5
+        and len(occupied[slot[0]] - found) <= len(found) * 0.5
+    }
+    removed = [_peel(page, edge, slots, body) for page, edge in zip(pages, edges, strict=True)]
+    return _printed(pages, removed)
+
+
+def _slot(span: Span, page: Page) -> _Slot:
+    place = span.baseline - page.height * (span.baseline > page.height / 2)
+    return round(place), 0 if span.style.scanned else span.style.size
+
+
+def _keys(span: Span, page: Page, body: Style) -> Iterator[object]:
+    """What stays the same from page to page: its words, with any number counted from the page's position."""
+    yield "".join(sorted(span.text.replace(" ", ""))), span.baseline > page.height / 2
+    # `Chapter 2` on the second page and `Chapter 3` on the third are headings.
+    if not span.style.outweighs(body) or _FOLIO.fullmatch(span.text):
+        for found in _NUMBER.finditer(span.text):
+            yield span.text[: found.start()], _count(found[1]) - page.number, span.text[found.end() :]
+
+
+def _count(numeral: str) -> int:
+    return int(numeral) if numeral.isdecimal() else _ROMAN.get(numeral.lower(), 0)
+
+
+def _peel(page: Page, edge: list[Span], slots: set[_Slot], body: Style) -> list[Span]:
+    gone = [span for span in edge if _slot(span, page) in slots]
+    # The first line of a header that needs two.
+    gone += [
+        span
+        for span in edge
+        if span not in gone
+        and span.style != body
+        and any(span.style == other.style and span.baseline < other.baseline < page.height / 2 for other in gone)
+    ]
+    kept = [span for span in page.spans if span not in gone]
+    # Lines in the type of the text that run straight on into it are text, however often they are repeated.
+    for span in sorted(gone, key=lambda span: abs(span.baseline - page.height / 2)):
+        if span.style == body and not body.scanned:
+            reach = body.size * (3 if ends_sentence(span.text) else 1.6)
+            if any(1 < abs(span.baseline - other.baseline) < reach for other in kept):
+                gone.remove(span)
+                kept.append(span)
+    for span in edge:
+        if span not in gone and _FOLIO.fullmatch(span.text):
+            side = 1 if span.baseline > page.height / 2 else -1
+            if all((span.baseline - other.baseline) * side > 1.5 * body.size for other in kept if other is not span):
+                gone.append(span)
+    page.spans = [span for span in page.spans if span not in gone]
+    return gone
+
+
+def _remove_marks(pages: Sequence[Page], body: Style) -> None:
+    """Watermarks, and text that runs up the margin."""
+
+    def key(span: Span) -> tuple[str, int, int]:
+        return span.text, round(span.left / 8), round(span.baseline / 8)
+
+    counts = Counter(each for page in pages for each in {key(span) for span in page.spans if span.style != body})
+    most = max(len(pages) * 0.4, 1)
+    for page in pages:
+        suspects = [s for s in page.spans if s.turned or (s.style != body and counts[key(s)] > most)]
+        others = [span for span in page.spans if span not in suspects] if suspects else []
+        if not others:
+            continue
+        text = bounds(others)
+        for span in suspects:
+            in_margin = max(span.left, span.right) < text.left or min(span.left, span.right) > text.right
+            is_large, is_pale = span.style.size > 2 * body.size, 4 <= min(span.style.colour) < 7
+            at_edge = not _EDGE < span.baseline / page.height < 1 - _EDGE
+            is_mark = in_margin or is_large or is_pale or (span.turned and counts[key(span)] > most)
+            if is_mark and (span.turned or not at_edge):
+                page.spans.remove(span)
+
+
+def _printed(pages: Sequence[Page], removed: Sequence[list[Span]]) -> tuple[str, ...]:
+    """A page's number is the one that counts up with its neighbours'. Failing that, the file may state one."""
+    texts = [{span.text for span in spans} for spans in removed]
+    found = [
+        {
+            _count(number[1]) - page.number: number[0]
+            for span in spans
+            if not any(span.text in texts[n] for n in (page.number - 2, page.number) if 0 <= n < len(pages))
+            for number in _NUMBER.finditer(span.text)
+        }
+        for page, spans in zip(pages, removed, strict=True)
+    ]
+    printed = []
+    for index, page in enumerate(pages):
+        around = [found[index + step] for step in _NEARBY if 0 <= index + step < len(pages)]
+        votes = {offset: sum(offset in other for other in around) for offset in found[index]}
+        best = max(votes, key=votes.__getitem__, default=0)
+        alone = [folio[1] for span in removed[index] if (folio := _FOLIO.fullmatch(span.text))]
+        if votes.get(best):
+            printed.append(found[index][best])
+        elif _NUMBER.fullmatch(page.label):
+            printed.append(page.label)
+        else:
+            printed.append(alone[0] if len(alone) == 1 and not any(s.style.scanned for s in removed[index]) else "")
+    return tuple(printed)

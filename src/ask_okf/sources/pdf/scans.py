@@ -1,0 +1,40 @@
+"""Recover type sizes from OCR text. Its own sizes follow each line's tallest letter, so widths are the better guide."""
+
+from collections.abc import Sequence
+from statistics import median
+
+from .page import Page, Span
+
+_WIDTHS = {
+    **dict.fromkeys("ABCDEFGHKLNOPQRSTUVXYZ", 0.68),
+    **dict.fromkeys("iljI.,;:!'’|", 0.24),
+    **dict.fromkeys("ftr ()-/", 0.3),
+    **dict.fromkeys("mwMW", 0.82),
+}
+"""Typical widths of characters, as shares of their size."""
+_USUAL_WIDTH = 0.54
+_NOISE = 1.17
+_STEP = 1.08
+_SHORTEST = 5
+
+
+def measure_scanned_text(pages: Sequence[Page]) -> None:
+    spans = [span for page in pages for span in page.spans if span.style.scanned]
+    sizes = {span: _size(span) for span in spans if len(span.text) >= _SHORTEST and span.right > span.left}
+    if not sizes:
+        return
+    usual = median(sizes.values())
+    # Larger sizes that lie close together are one size, measured roughly.
+    steps: dict[float, float] = {}
+    previous = start = 0.0
+    for size in sorted(size for size in sizes.values() if size > usual * _NOISE):
+        start = start if size < previous * _STEP else size
+        steps[size], previous = start, size
+    for span in spans:
+        size = sizes.get(span, usual)
+        size = steps.get(size, usual if size * _NOISE > usual else size)
+        span.style = span.style._replace(size=max(round(size, 1), 1))
+
+
+def _size(span: Span) -> float:
+    return (span.right - span.left) / sum(_WIDTHS.get(character, _USUAL_WIDTH) for character in span.text)

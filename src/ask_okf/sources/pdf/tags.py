@@ -1,0 +1,70 @@
+"""What a file says of its own structure: bookmarks, and heading tags."""
+
+import ctypes
+import re
+from collections import defaultdict
+from itertools import islice
+from typing import Any, NamedTuple
+
+import pypdfium2
+import pypdfium2.raw as raw
+
+_MOST_BOOKMARKS = 50_000
+_MOST_ELEMENTS = 2_000
+_HEADING = re.compile(r"H(?:eading ?)?([1-6])")
+_WITHOUT_HEADINGS = frozenset(("P", "Table", "TOC", "Figure", "Span", "Link", "Note"))
+
+
+class Bookmark(NamedTuple):
+    title: str
+    level: int
+    """Counted from 1."""
+
+
+def read_bookmarks(pdf: pypdfium2.PdfDocument) -> dict[int, list[Bookmark]]:
+    """For each page, counted from 1, the bookmarks that lead to it."""
+    found = defaultdict(list)
+    for bookmark in islice(pdf.get_toc(), _MOST_BOOKMARKS):
+        destination = bookmark.get_dest()
+        index = destination.get_index() if destination else None
+        if index is not None:
+            found[index + 1].append(Bookmark(_string(raw.FPDFBookmark_GetTitle, bookmark), bookmark.level + 1))
+    return found
+
+
+def read_heading_tags(page: pypdfium2.PdfPage) -> dict[int, int]:
+    """The heading level of each piece of marked content that has one."""
+    tree = raw.FPDF_StructTree_GetForPage(page)
+    if not tree:
+        return {}
+    roots = range(raw.FPDF_StructTree_CountChildren(tree))
+    waiting = [(raw.FPDF_StructTree_GetChildAtIndex(tree, index), 0) for index in roots]
+    levels = {}
+    for element, outer in islice(waiting, _MOST_ELEMENTS):
+        kind = _string(raw.FPDF_StructElement_GetType, element) if element else "P"
+        level = int(heading[1]) if (heading := _HEADING.fullmatch(kind)) else outer
+        if not element or (not level and kind in _WITHOUT_HEADINGS):
+            continue
+        for index in range(raw.FPDF_StructElement_CountChildren(element)):
+            if child := raw.FPDF_StructElement_GetChildAtIndex(element, index):
+                waiting.append((child, level))
+            elif level:
+                levels[raw.FPDF_StructElement_GetChildMarkedContentID(element, index)] = level
+    raw.FPDF_StructTree_Close(tree)
+    levels.pop(-1, None)
+    return levels
+
+
+def read_title(pdf: pypdfium2.PdfDocument) -> str:
+    return _string(raw.FPDF_GetMetaText, pdf, b"Title")
+
+
+def read_label(pdf: pypdfium2.PdfDocument, index: int) -> str:
+    return _string(raw.FPDF_GetPageLabel, pdf, index)
+
+
+def _string(function: Any, *arguments: object) -> str:
+    """pypdfium2's own helpers raise on the broken UTF-16 that some files hold. Overlong strings come back empty."""
+    buffer = ctypes.create_string_buffer(2048)
+    length = function(*arguments, buffer, len(buffer))
+    return " ".join(buffer.raw[:length].decode("utf-16-le", "ignore").replace("\0", "").split())
