@@ -74,6 +74,7 @@ class Snapshot:
         manifest = shelf.manifest(self._log.history().version(version).manifest)
         self.title, self.scope, self.limitations = manifest.title, manifest.scope, manifest.limitations
         self.engine_id = manifest.engine_id
+        self.language = manifest.language
         self.rebuild_on: date | None = manifest.rebuild_on
         """The day on which an edition starts or ends, or a source goes stale, without this version knowing."""
 

@@ -32,7 +32,7 @@ def home(visit: Visit) -> Response:
 
 def contents(visit: Visit) -> Response:
     snapshot = visit.snapshot()
-    page = contents_page(snapshot, snapshot.documents(), int(visit.path.get("page", 1)))
+    page = contents_page(snapshot.documents(), int(visit.path["page"]), lambda first: snapshot.passage(first).record)
     return visit.page("contents.html", snapshot=snapshot, links=Links(snapshot), page=page)
 
 

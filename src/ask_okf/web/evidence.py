@@ -12,7 +12,7 @@ from ..store.snapshot import Snapshot
 from .diagram import diagram
 from .links import Links
 
-_ROUTINE_GAPS = ("unresolved_task", "unresolved_terms", "uncovered_resolved_concept")
+ROUTINE_GAPS = ("unresolved_task", "unresolved_terms", "uncovered_resolved_concept")
 """With no requirement to meet, these say only that the evidence came from search."""
 
 LIMIT_NAMES = {
@@ -92,7 +92,7 @@ class Evidence:
     @property
     def gaps(self) -> list[Notice]:
         package = self.package
-        gaps = (gap for gap in package.missing_evidence if package.requirements or gap.code not in _ROUTINE_GAPS)
+        gaps = (gap for gap in package.missing_evidence if package.requirements or gap.code not in ROUTINE_GAPS)
         return [self._notice(issue) for issue in (*gaps, *package.budget.omissions)]
 
     @property

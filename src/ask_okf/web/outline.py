@@ -2,13 +2,13 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import ceil
 
 from ..errors import NotFoundError
 from ..model import Record
-from ..store.snapshot import DocumentInfo, PassageInPlace, Snapshot
+from ..store.snapshot import DocumentInfo, PassageInPlace
 from ..text import counted
 from .links import anchor
 
@@ -105,10 +105,10 @@ class Contents:
     last: int
 
 
-def contents_page(snapshot: Snapshot, documents: Sequence[DocumentInfo], number: int) -> Contents:
+def contents_page(documents: Sequence[DocumentInfo], number: int, record_of: Callable[[str], Record]) -> Contents:
     """Pages count from 1. Raises NotFoundError."""
     last = max(1, ceil(len(documents) / _PAGE_DOCUMENTS))
     if not 1 <= number <= last:
         raise NotFoundError(f"The list of documents has {counted(last, 'page')}. Start again from the first.")
     shown = documents[(number - 1) * _PAGE_DOCUMENTS : number * _PAGE_DOCUMENTS]
-    return Contents([(each, snapshot.passage(each.first).record) for each in shown], len(documents), number, last)
+    return Contents([(each, record_of(each.first)) for each in shown], len(documents), number, last)

@@ -1,0 +1,89 @@
+// An exported site's search. The export has worked out every weight, and this adds them up.
+
+const byId = (id) => document.getElementById(id);
+const RESULTS_IN_A_FILE = 32;
+const SHOWN = 20;
+const MAX_WORDS = 24;
+const loaded = new Map();
+let latest = 0;
+
+async function load(name) {
+  if (!loaded.has(name)) {
+    const response = await fetch(new URL(`search/${name}.json`, import.meta.url), { cache: "no-cache" });
+    if (!response.ok) throw new Error(response.statusText);
+    loaded.set(name, await response.json());
+  }
+  return loaded.get(name);
+}
+
+const words = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+
+function shardOf(word) {
+  const start = new TextEncoder().encode([...word].slice(0, 2).join(""));
+  return Array.from(start, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** A word's stem and postings. A form that the guidance never uses gets the longest stem that it starts with. */
+async function lookUp(word, index) {
+  if (!index.shards.includes(shardOf(word))) return [];
+  const { terms, postings } = await load(`words-${shardOf(word)}`);
+  if (Object.hasOwn(terms, word)) return [terms[word], postings[terms[word]]];
+  for (let end = word.length; end >= Math.max(4, word.length - 3); end--) {
+    if (Object.hasOwn(postings, word.slice(0, end))) return [word.slice(0, end), postings[word.slice(0, end)]];
+  }
+  return [];
+}
+
+async function find(query) {
+  const index = await load("index");
+  const all = [...new Set(words(query))];
+  const telling = all.filter((word) => !index.stop.includes(word));
+  const sought = (telling.length ? telling : all).slice(0, MAX_WORDS);
+  const found = await Promise.all(sought.map((word) => lookUp(word, index)));
+  const scores = new Map();
+  for (const postings of new Map(found.filter((each) => each.length)).values()) {
+    for (let n = 0; n < postings.length; n += 2) scores.set(postings[n], (scores.get(postings[n]) ?? 0) + postings[n + 1]);
+  }
+  const best = [...scores].sort((a, b) => b[1] - a[1] || a[0] - b[0]).slice(0, SHOWN);
+  const results = best.map(async ([n]) => (await load(`results-${Math.floor(n / RESULTS_IN_A_FILE)}`))[n % RESULTS_IN_A_FILE]);
+  return { results: await Promise.all(results), total: scores.size, absent: sought.filter((_, n) => !found[n].length) };
+}
+
+function card({ label, locator, cautions, excerpt, page }) {
+  const copy = byId("result").content.cloneNode(true);
+  const levels = label.split(" > ");
+  Object.assign(copy.querySelector("a"), { textContent: levels.pop(), href: page });
+  copy.querySelector(".trail").textContent = levels.join(" › ");
+  copy.querySelector(".excerpt").textContent = excerpt;
+  const tag = (textContent) => Object.assign(document.createElement("strong"), { className: "tag warn", textContent });
+  copy.querySelector(".quiet").append(locator, ...cautions.flatMap((caution) => [" ", tag(caution)]));
+  return copy;
+}
+
+function summary({ total, absent }) {
+  const count = total === 1 ? "1 passage matches." : `${total.toLocaleString("en")} passages match.`;
+  return [
+    total ? count : "No passage matches.",
+    total > SHOWN ? `These are the best ${SHOWN}.` : "",
+    absent.length ? `Not in this guidance: ${absent.join(", ")}.` : "",
+  ].join(" ");
+}
+
+async function search() {
+  const turn = ++latest;
+  const query = byId("query").value;
+  history.replaceState({ query }, "");
+  const found = await find(query).catch(() => null);
+  if (turn !== latest) return;
+  byId("results").replaceChildren(...(found?.results.map(card) ?? []));
+  byId("progress").textContent = found ? summary(found) : "The search could not be loaded. Try again.";
+}
+
+byId("form").addEventListener("submit", (event) => {
+  event.preventDefault();
+  search();
+});
+if (history.state?.query) {
+  byId("query").value = history.state.query;
+  search();
+}

@@ -1,0 +1,123 @@
+"""A static archive of chosen packages, with a reader that verifies whatever it shows."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import msgspec
+
+from ...canonical import decode, encode, pin_of
+from ...delivery.replay import replay
+from ...errors import AskOkfError, InputError, NotFoundError, ReplayError
+from ...package import Package, origin_of
+from ...store.store import Store
+from ...text import to_text, words
+from ..evidence import ROUTINE_GAPS
+from ..pinned import pinned
+from ..templating import asset, render
+from . import registry
+from .cases import DESCRIPTOR, MAX_CASES, MAX_INDEX_BYTES, About, Case, copied_case, new_case, read_at_most
+from .folder import LANDING, Export
+from .manifests import ArchiveManifest
+
+_MAX_INPUT_BYTES = 16 << 20
+_MAX_TITLE = 120
+
+
+class _Labelled(msgspec.Struct):
+    schema: str = ""
+
+
+def export_archive(
+    inputs: Sequence[Path], store: Store, *, approved: bool = False, warn: Callable[[str], None] = lambda _: None
+) -> Export:
+    """Each input is a registry, a saved package or a case's folder. The last two need `approved`.
+
+    Raises AskOkfError, also for evidence that the store has since withdrawn.
+    """
+    cases: list[Case] = []
+    for path in inputs:
+        cases += _cases_in(path, approved)
+        if len(cases) > MAX_CASES:
+            raise InputError(f"An archive holds at most {MAX_CASES} packages. Make several archives.")
+    for what, names in (("name", [case.about.id for case in cases]), ("package", [case.folder for case in cases])):
+        if repeated := [name for name, count in Counter(names).items() if count > 1]:
+            raise InputError(f'Two cases have the same {what}, "{repeated[0]}". Rename or remove one.')
+    for case in cases:
+        _check_publishable(case, store, warn)
+    index = encode({"schema": "okf-context-archive-index.v1", "cases": [_listed(case) for case in cases]})
+    if len(index) > MAX_INDEX_BYTES:
+        raise InputError(f"The list of cases is over the limit of {MAX_INDEX_BYTES:,} bytes. Shorten their titles.")
+    reader = {name: asset(name) for name in ("archive.js", "reader.css", "icon.svg")}
+    files = {f"{case.folder}/{path}": data for case in cases for path, data in case.files.items()}
+    page = render("archive.html", index=pin_of(index), routine_gaps=ROUTINE_GAPS)
+    files |= reader | {"index.json": index, LANDING: page}
+    manifest = ArchiveManifest(
+        schema="okf-context-archive-artifacts.v1", files=pinned(files), exporter_files=pinned(reader)
+    )
+    return Export(files, manifest)
+
+
+def _cases_in(path: Path, approved: bool) -> list[Case]:
+    if path.is_dir():
+        case = copied_case(path)
+    else:
+        data = read_at_most(path, _MAX_INPUT_BYTES)
+        try:
+            if decode(text := to_text(data), _Labelled, "It").schema == registry.SCHEMA:
+                package = None
+            else:
+                package = Package.from_json(text)
+        except AskOkfError as error:
+            raise type(error)(f"{path}: {error}") from None
+        if package is None:
+            return registry.registered_cases(text, path)
+        case = new_case(_about(path, package), package)
+    if not approved:
+        raise InputError(
+            f'An archive makes questions public, and {path} asks "{case.package.question[:200]}". '
+            "Check that no question holds personal information, then add --approved."
+        )
+    return [case]
+
+
+def _about(path: Path, package: Package) -> About:
+    question, origin = " ".join(package.question.split()), origin_of(package)
+    return About(
+        id=re.sub("[^a-z0-9]+", "-", " ".join(words(path.stem)))[:80].strip("-") or package.context_id[-12:],
+        title=question if len(question) <= _MAX_TITLE else question[: _MAX_TITLE - 1] + "…",
+        source_version=origin[1] if origin else None,
+        engine_id=None,
+        original_engine_id=None,
+        observation_kind="local",
+        publication_note="",
+    )
+
+
+def _check_publishable(case: Case, store: Store, warn: Callable[[str], None]) -> None:
+    package, name = case.package, f'"{case.about.id}"'
+    if any(chosen.record.access != "public" for chosen in package.selected):
+        raise InputError(f"{name} holds a restricted record, so it cannot be published. Leave it out.")
+    if not (origin := origin_of(package)):
+        return
+    if origin[0] not in {info.bundle for info in store.bundles()}:
+        warn(f'This store has no bundle "{origin[0]}", so {name} was not checked for withdrawn evidence. See --store.')
+        return
+    try:
+        replay(store.served(*origin), package.question, package.budget.limits, context_id=package.context_id)
+    except (NotFoundError, ReplayError) as error:
+        raise type(error)(
+            f"{name} cannot be published, because this store would not serve it: its evidence has been withdrawn, "
+            "or its version is pruned, unknown or was never released. Leave it out, or ask the question again."
+        ) from None
+
+
+def _listed(case: Case) -> dict[str, object]:
+    return {
+        "id": case.about.id,
+        "title": case.about.title,
+        "evidence_status": case.package.evidence_status,
+        "package_sha256": case.folder,
+        "descriptor": pin_of(case.files[DESCRIPTOR]),
+    }
