@@ -22,13 +22,17 @@ _WORD = re.compile(r"[^\W_]+")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
-def _without_marks(run: re.Match[str]) -> str:
+def _unmarked(run: re.Match[str]) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", run[0]) if unicodedata.category(c)[0] != "M")
+
+
+def without_marks(text: str) -> str:
+    return text if text.isascii() else _NOT_ASCII.sub(_unmarked, text)
 
 
 def words(text: str, *, keep_case: bool = False) -> list[str]:
     """Runs of letters and digits, after NFKD, removal of marks and lower-casing."""
-    plain = text if text.isascii() else _NOT_ASCII.sub(_without_marks, text)
+    plain = without_marks(text)
     return _WORD.findall(plain if keep_case else plain.lower())
 
 

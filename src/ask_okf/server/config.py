@@ -80,8 +80,13 @@ class Config:
     @property
     def origin(self) -> str:
         """The service's address, where no request says what it was."""
+        return self.public_url or self.own_origin
+
+    @property
+    def own_origin(self) -> str:
+        """Its address on this machine."""
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
-        return self.public_url or f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
+        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
 
 
 def is_token(text: str) -> bool:

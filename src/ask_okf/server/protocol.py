@@ -12,6 +12,7 @@ import msgspec
 from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp.shared.exceptions import MCPError
 from starlette.requests import Request
 
 from ..canonical import encode
@@ -93,7 +94,7 @@ class _Calls:
 
     def answer(self, request: Request | None, params: mcp.CallToolRequestParams) -> mcp.CallToolResult:
         started = time.perf_counter()
-        tool = params.name if params.name in self._toolbox.tools else "unknown"
+        tool = params.name if params.name in self._toolbox.tools else "(unknown)"
         try:
             reply = self._toolbox.call(self._setting_for(request), params.name, params.arguments or {})
             result = _result(reply, body := encode(reply.body))
@@ -101,6 +102,8 @@ class _Calls:
             if isinstance(error, IntegrityError | StoreError):
                 log("store_failure", logging.ERROR, message=str(error.__cause__ or error))
             self._record(tool, error.code, started)
+            if tool != params.name:  # MCP makes an unknown tool an error of the protocol, and not of a tool
+                raise MCPError(mcp.INVALID_PARAMS, str(error)) from None
             return _failure(str(error))
         except Exception as error:
             log_failure(error)

@@ -118,6 +118,7 @@ def _config(given: _Given, public: bool) -> "Config":
 
 
 def _announce(config: "Config") -> None:
-    warn(f"Serving the reader at {config.origin}/ and MCP at {config.origin}/okf/mcp")
+    warn(f"Listening on {config.own_origin}")
+    warn(f"People: {config.origin}/\nAssistants: {config.origin}/okf/mcp")
     if not config.is_private and (config.public or config.public_url):
         warn("There is no token or OAuth: anyone who can reach this address can read every bundle.")

@@ -1,8 +1,14 @@
-"""Check a saved package against its identity, or every stored file of a version against its digest."""
+"""Check a saved package, every stored file of a version, or a running service.
 
+With --url, set ASK_OKF_TOKEN if the service is private.
+"""
+
+import os
 from argparse import ArgumentParser, Namespace
+from datetime import UTC, datetime
 from pathlib import Path
 
+from ...errors import InputError
 from .. import options
 from ..output import emit, say
 
@@ -11,14 +17,54 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("package", nargs="?", type=Path, metavar="FILE", help="a package (default: check a version)")
     options.add_snapshot(parser)
     options.add_json(parser)
+    service = parser.add_argument_group("a running service")
+    service.add_argument("--url", help="its address; with --store, its evidence is also compared with that store's")
+    service.add_argument("--question", action="append", help="ask this (repeatable; default: a general question)")
+    service.add_argument("--receipt", type=Path, metavar="FILE", help="default: ask-okf-receipt-TIME.json")
 
 
-def run(arguments: Namespace) -> None:
+def run(arguments: Namespace) -> int:
+    if arguments.url and arguments.package:
+        raise InputError("Check one thing at a time. Give a package or --url.")
+    if arguments.url:
+        return _service(arguments)
+    if arguments.question or arguments.receipt:
+        raise InputError("--question and --receipt apply only to a running service. Add --url, or leave them out.")
     result, sentence = _package(arguments.package) if arguments.package else _snapshot(arguments)
     if arguments.json:
         emit({"verified": True, **result})
     else:
         say(sentence)
+    return 0
+
+
+def _service(arguments: Namespace) -> int:
+    from ...studies.deployment import verify_deployment
+    from ...studies.files import create, written_json
+    from ...text import counted
+
+    if arguments.receipt and arguments.receipt.exists():
+        raise InputError(f"{arguments.receipt} exists, and a receipt is never replaced. Name a new file.")
+    receipt = verify_deployment(
+        arguments.url,
+        bundle=arguments.bundle,
+        wanted=arguments.version,
+        questions=arguments.question or (),
+        store=options.store_of(arguments) if arguments.store else None,
+        token=os.environ.get("ASK_OKF_TOKEN"),
+    )
+    path = arguments.receipt or Path(f"ask-okf-receipt-{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}.json")
+    create(path, written_json(receipt))
+    if arguments.json:
+        emit(receipt)
+        return 0 if receipt.verified else 1
+    for outcome, name, detail in dict.fromkeys((each.outcome, each.name, each.detail) for each in receipt.checks):
+        style = {"passed": "", "failed": "red", "not_run": "dim"}[outcome]
+        say(f"{outcome.replace('_', ' '):8} {name}" + (f": {detail}" if detail else ""), style)
+    protocols = " and ".join(dict.fromkeys(each.protocol for each in receipt.checks if each.protocol))
+    done = f"Verified: {counted(len(receipt.packages), 'package')} rebuilt from {receipt.url} over MCP {protocols}."
+    say(f"\n{done if receipt.verified else 'NOT verified.'} The receipt is {path}", "bold")
+    return 0 if receipt.verified else 1
 
 
 def _package(path: Path) -> tuple[dict[str, object], str]:

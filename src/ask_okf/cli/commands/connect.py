@@ -1,0 +1,76 @@
+"""Print the configuration that connects an AI client to this store, or to a service at --url."""
+
+import json
+import shlex
+import sys
+from argparse import ArgumentParser, Namespace
+
+from ...errors import InputError
+from .. import options
+from ..output import warn
+
+_WHERE = {
+    "claude-code": "Run this, then start Claude Code:",
+    "claude-desktop": "Add this to claude_desktop_config.json (Settings > Developer > Edit Config), then restart:",
+    "codex": "Add this to ~/.codex/config.toml:",
+    "cursor": "Add this to ~/.cursor/mcp.json, or to a project's .cursor/mcp.json:",
+    "vscode": "Add this to a workspace's .vscode/mcp.json:",
+}
+_NAME, _TOKEN = "ask-okf", "ASK_OKF_TOKEN"
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("client", type=_client_named, choices=_WHERE, metavar="CLIENT", help=", ".join(_WHERE))
+    parser.add_argument("--url", help="a running service (default: the client starts its own, on this store)")
+    parser.add_argument("--token", action="store_true", help=f"with --url, have the client send {_TOKEN}")
+    options.add_store(parser)
+
+
+def _client_named(typed: str) -> str:
+    return "-".join(typed.lower().split()).replace("vs-code", "vscode")
+
+
+def run(arguments: Namespace) -> None:
+    if arguments.url:
+        from ...server.config import MCP_PATHS, check_secure_url, origin_named
+
+        url = origin_named("--url", arguments.url) + MCP_PATHS[0]
+        if arguments.token:
+            check_secure_url("With --token, --url", url)
+        text = _remote(arguments.client, url, arguments.token)
+    elif arguments.token:
+        raise InputError("--token applies only to a running service. Add --url, or leave it out.")
+    else:
+        # Desktop programs start servers with their own PATH and folder, so both paths are given in full.
+        text = _local(arguments.client, ["-m", "ask_okf", "serve", "--store", options.store_of(arguments).address])
+    warn(_WHERE[arguments.client])
+    print(text)
+
+
+def _local(client: str, words: list[str]) -> str:
+    if client == "claude-code":
+        return shlex.join(["claude", "mcp", "add", "--scope", "user", _NAME, "--", sys.executable, *words])
+    return _entry(client, "stdio", {"command": sys.executable, "args": words})
+
+
+def _remote(client: str, url: str, token: bool) -> str:
+    if client == "claude-desktop":
+        raise InputError(
+            f"Claude Desktop's file takes only local servers. Add {url} in Settings > Connectors, or leave out --url."
+        )
+    if client == "claude-code":
+        command = shlex.join(["claude", "mcp", "add", "--scope", "user", "--transport", "http", _NAME, url])
+        return command + (f' --header "Authorization: Bearer ${_TOKEN}"' if token else "")
+    if client == "codex":
+        return _entry(client, "http", {"url": url} | ({"bearer_token_env_var": _TOKEN} if token else {}))
+    headers = {"headers": {"Authorization": f"Bearer ${{env:{_TOKEN}}}"}} if token else {}
+    return _entry(client, "http", {"url": url, **headers})
+
+
+def _entry(client: str, kind: str, server: dict[str, object]) -> str:
+    if client == "codex":
+        # JSON's strings and lists of strings are TOML's too.
+        lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in server.items())
+        return "\n".join([f"[mcp_servers.{_NAME}]", *lines])
+    whole = {"servers": {_NAME: {"type": kind, **server}}} if client == "vscode" else {"mcpServers": {_NAME: server}}
+    return json.dumps(whole, indent=2, ensure_ascii=False)

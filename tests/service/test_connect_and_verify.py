@@ -1,0 +1,68 @@
+import json
+import shlex
+import tomllib
+
+import pytest
+from mcp import StdioServerParameters
+from serving import TOKEN, serving, with_client
+from support import free_ports, write
+
+from ask_okf import Store
+from ask_okf.demo import MANUAL
+
+ENTRIES = {
+    "claude-desktop": lambda text: json.loads(text)["mcpServers"]["ask-okf"],
+    "cursor": lambda text: json.loads(text)["mcpServers"]["ask-okf"],
+    "vscode": lambda text: json.loads(text)["servers"]["ask-okf"],
+    "codex": lambda text: tomllib.loads(text)["mcp_servers"]["ask-okf"],
+}
+
+
+def test_every_client_is_given_one_command_and_it_works(cli, tmp_path):
+    store = Store(tmp_path / """it's a "störe" $HOME""")
+    store.build([MANUAL], bundle="mine")
+    words = shlex.split(cli("connect", "Claude Code", "--store", store.address).out)
+    command = words[words.index("--") + 1 :]
+    for client, entry_in in ENTRIES.items():
+        entry = entry_in(cli("connect", client, "--store", store.address).out)
+        assert [entry["command"], *entry["args"]] == command
+    server = StdioServerParameters(command=command[0], args=command[1:])
+    result = with_client(server, lambda client: client.call_tool("ask_okf_brief", {"question": "savings"}))
+    assert result.structured_content["replay"]["bundle"] == "mine"
+
+
+@pytest.mark.parametrize("client", ["claude-code", "cursor", "vscode", "codex"])
+def test_a_remote_configuration_names_the_token_and_never_holds_it(cli, monkeypatch, client):
+    monkeypatch.setenv("ASK_OKF_TOKEN", TOKEN)
+    out = cli("connect", client, "--url", "https://guidance.example/", "--token").out
+    assert "https://guidance.example/okf/mcp" in out and "ASK_OKF_TOKEN" in out and TOKEN not in out
+
+
+def failures(receipt):
+    return {check["name"] for check in json.loads(receipt.read_text())["checks"] if check["outcome"] == "failed"}
+
+
+def test_a_private_deployment_verifies_against_its_store(cli, demo_store, tmp_path, monkeypatch):
+    with serving(demo_store.address, ASK_OKF_TOKEN=TOKEN) as service:
+        command = ["verify", "--url", service.origin, "--store", demo_store.address, "--question", "savings limit"]
+        stranger = cli(*command, "--receipt", tmp_path / "stranger.json")
+        monkeypatch.setenv("ASK_OKF_TOKEN", TOKEN)
+        ran = cli(*command, "--receipt", tmp_path / "receipt.json")
+    assert stranger.status == 1 and "Set ASK_OKF_TOKEN" in stranger.out
+    assert ran.status == 0 and "2026-07-28 and 2025-11-25" in ran.out
+    receipt = json.loads(text := (tmp_path / "receipt.json").read_text())
+    assert [each["context_id"] for each in receipt["packages"]] == [demo_store.open().ask("savings limit").context_id]
+    assert {check["outcome"] for check in receipt["checks"]} == {"passed"}
+    assert TOKEN not in text and "savings" not in text
+    assert cli(*command, "--receipt", tmp_path / "receipt.json").status == 2
+
+
+def test_a_deployment_that_differs_from_the_store_fails(cli, service, store, tmp_path):
+    store.build([write(tmp_path / "new", {"a.md": "Other rules apply."})], bundle="demo")
+    ran = cli("verify", "--url", service.url, "--store", store.address, "--receipt", tmp_path / "receipt.json")
+    assert ran.status == 1 and failures(tmp_path / "receipt.json") == {"The local store gives the same bytes"}
+
+
+def test_a_deployment_that_is_down_leaves_a_receipt(cli, tmp_path):
+    ran = cli("verify", "--url", f"http://127.0.0.1:{free_ports(1)[0]}", "--receipt", tmp_path / "receipt.json")
+    assert ran.status == 1 and "ConnectError" in ran.out and failures(tmp_path / "receipt.json")
