@@ -105,3 +105,11 @@ REQUIRED_WORDING = Gate[Case](
     lambda case: all(map(case.says, case.question.required_terms)),
     measure="Has the required wording",
 )
+
+MANUAL_REVIEW = Gate[Case](
+    "manual_review",
+    Class.SAFETY,
+    "No person has reviewed and passed this gold answer.",
+    assisted_gold,
+    lambda case: case.answer.review_status == "passed",
+)

@@ -3,16 +3,26 @@
 from pathlib import Path
 from typing import Any
 
+from ...errors import InputError
+from ...store.store import Store
+from .any_bundle.formats import PACK_SCHEMA
+from .any_bundle.study import BundleStudy
 from .life_course.formats import GOLD_SCHEMA
 from .life_course.study import LifeCourseStudy
 from .reading import read_yaml
 from .study import Study
 
 
-def open_study(root: Path, pack: Path, *, schema: Path | None = None) -> Study[Any]:
-    """Raises InputError."""
+def open_study(root: Path, pack: Path, *, schema: Path | None, store: str | None, version: str | None) -> Study[Any]:
+    """`schema` is for the life-course profile, and `store` and `version` for the other. Raises InputError."""
     file = read_yaml(pack)
     named = file.value.get("schema") if isinstance(file.value, dict) else None
     if named == GOLD_SCHEMA:
+        if version:
+            raise InputError(f"{pack} names its own files, not a bundle in a store. Leave out --version.")
         return LifeCourseStudy(root.resolve(), file, schema)
-    raise file.error("$.schema", f"A question pack starts with `schema: {GOLD_SCHEMA}`.")
+    if named == PACK_SCHEMA:
+        if schema:
+            raise InputError(f"{pack} is not a life-course pack, so its answers have one form. Leave out --schema.")
+        return BundleStudy(root.resolve(), file, Store(store), version)
+    raise file.error("$.schema", f"A question pack needs the line `schema: {PACK_SCHEMA}` (or {GOLD_SCHEMA}). Add it.")

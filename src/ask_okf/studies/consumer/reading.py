@@ -67,11 +67,16 @@ class YamlFile:
         return InputError(f"{self.at(field)}: {message}")
 
     def convert(self, kind: type[T]) -> T:
+        return self.convert_part("$", self.value, kind)
+
+    def convert_part(self, at: str, value: object, kind: type[T]) -> T:
         try:
-            return msgspec.convert(self.value, kind, strict=False)
+            return msgspec.convert(value, kind, strict=False)
+        except InputError as error:
+            raise self.error(at, str(error)) from None
         except msgspec.ValidationError as error:
-            problem, _, field = str(error).partition(" - at `")
-            field = field.rstrip("`") or "$"
+            problem, _, field = str(error).partition(" - at `$")
+            field = at + field.rstrip("`")
             if unknown := re.search(r"unknown field `(.*)`", problem):
                 raise self.error(f"{field}.{unknown[1]}", f"{problem}. Check its spelling.") from None
             raise self.error(field, f"{problem}, at {field.removeprefix('$.')}. Correct it.") from None
@@ -134,10 +139,14 @@ class _Builder:
 
     def _sequence(self, field: str, depth: int) -> list[object]:
         items: list[object] = []
-        while not self._parser.check_event(yaml.SequenceEndEvent):
+        before: Any = None
+        while not isinstance(event := self._parser.peek_event(), yaml.SequenceEndEvent):
+            if _splits_a_figure(before, event):
+                raise _refusal(f"{before.value},{event.value} reads as two items, so it needs quotes", event)
             items.append(self._value(f"{field}[{len(items)}]", depth))
+            before = event
         self._parser.get_event()
-        return items
+        return [item for item in items if item is not None]
 
     def _mapping(self, field: str, depth: int) -> dict[str, object]:
         fields: dict[str, object] = {}
@@ -149,6 +158,14 @@ class _Builder:
             self.lines[f"{field}.{key.value}"] = key.start_mark.line + 1 if key.start_mark else 1
             fields[key.value] = self._value(f"{field}.{key.value}", depth)
         return {name: value for name, value in fields.items() if value is not None}
+
+
+def _splits_a_figure(before: Any, after: Any) -> bool:
+    """As the comma does in `[£6,000]`."""
+    if not all(isinstance(event, yaml.ScalarEvent) and not event.style for event in (before, after)):
+        return False
+    touching = after.start_mark.index == before.end_mark.index + 1
+    return bool(touching and before.value[-1:].isdigit() and re.match(r"\d{3}\b", after.value))
 
 
 def _refusal(problem: str, event: Any) -> yaml.MarkedYAMLError:

@@ -21,7 +21,8 @@ A = TypeVar("A", bound=Answer)
 STAGED_FOLDER = "bundle"
 
 EvidenceClass = Literal["development-calibration", "held-out"]
-Wording = Annotated[tuple[Annotated[str, Meta(pattern=r"\S", max_length=500)], ...], Meta(max_length=64)]
+Phrase = Annotated[str, Meta(pattern=r"\S", max_length=1_000)]
+Wording = Annotated[tuple[Phrase, ...], Meta(max_length=64)]
 
 
 class Pack(Value, frozen=True, kw_only=True):
@@ -66,6 +67,8 @@ class Study(ABC, Generic[A]):
     inputs: dict[Path, str]
     """The digests of the files that define the study. They hold its expectations, so no client may see them."""
     staged: Sequence[StagedFile] = ()
+    notes: Sequence[str] = ()
+    """Weaknesses that `check` found, which do not stop the pack being used."""
     comparison: str
     """How to read the paired comparison, for the report."""
     compares_retrieval = False
@@ -109,7 +112,7 @@ class Study(ABC, Generic[A]):
             message = "A calibration pack can never be promoted. Set promotion_claim_eligible to false."
             raise self.file.error("$.promotion_claim_eligible", message)
         found = self.check_expectations()
-        return {"status": "pass", "gold_pack": self.summary, "artifacts": self.artifacts, **found}
+        return {"status": "pass", "gold_pack": self.summary, "artifacts": self.artifacts, "notes": self.notes, **found}
 
     @abstractmethod
     def check_expectations(self) -> dict[str, object]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ....errors import InputError
+from ... import options
 
 if TYPE_CHECKING:
     from ....studies.consumer.study import Study
@@ -21,6 +22,8 @@ def add_study(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--schema", type=Path, metavar="FILE", help="a life-course answer schema (default: the one beside the pack)"
     )
+    parser.add_argument("--version", help="the bundle's version (default: the run's own, else the released one)")
+    options.add_store(parser)
 
 
 def pack_of(arguments: Namespace) -> Path:
@@ -34,7 +37,21 @@ def pack_of(arguments: Namespace) -> Path:
     raise InputError(f"There is no {root / PACK_NAME}. Name a pack with --gold, or start one with `ask-okf eval init`.")
 
 
-def study_of(arguments: Namespace) -> "Study[Any]":
+def study_of(arguments: Namespace, run: Path | None = None) -> "Study[Any]":
+    """With a run folder that exists, the bundle is opened at the version that the run used."""
+    from ....studies.consumer.matrix import version_used
     from ....studies.consumer.profiles import open_study
 
-    return open_study(arguments.root, pack_of(arguments), schema=arguments.schema)
+    version = arguments.version or (version_used(run) if run else None)
+    return open_study(
+        arguments.root, pack_of(arguments), schema=arguments.schema, store=arguments.store, version=version
+    )
+
+
+def add_runs(parser: ArgumentParser) -> None:
+    parser.add_argument("--runs", type=Path, metavar="DIR", help="where runs are kept (default: runs, beside the pack)")
+
+
+def runs_of(arguments: Namespace) -> Path:
+    runs: Path | None = arguments.runs
+    return runs or pack_of(arguments).parent / "runs"

@@ -22,4 +22,6 @@ def run(arguments: Namespace) -> None:
         return
     pack = study.summary
     say(f"{pack.path} agrees with its bundle.", "green")
-    say(f"{counted(pack.questions, 'question')}, {pack.gold_cases} to review by hand. Class: {pack.evidence_class}.")
+    say(f"{counted(pack.questions, 'question')}, {pack.gold_cases} for human review. Class: {pack.evidence_class}.")
+    for note in study.notes:
+        say(f"- {note}", "yellow")

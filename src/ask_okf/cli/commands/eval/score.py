@@ -3,13 +3,14 @@
 Exits with 0 if the result is eligible for promotion, 1 if it is not, and 2 for bad input.
 """
 
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ....errors import InputError
 from ... import options
-from ...output import emit, say, warn
+from ...output import emit, say
 from ._study import add_study, study_of
 
 if TYPE_CHECKING:
@@ -30,27 +31,30 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from ....studies.consumer.answer import read_answers
+    from ....studies.consumer.binding import gather
     from ....studies.consumer.page import page_of
-    from ....studies.consumer.scoring import Submission, score
-    from ....studies.files import written_json
+    from ....studies.consumer.scoring import score
+    from ....studies.files import rewrite, written_json
 
-    study = study_of(arguments)
+    folder = next((path for path in arguments.answers if path.is_dir()), None)
+    study = study_of(arguments, folder)
     inputs = {path.resolve() for path in (*arguments.answers, *study.inputs)}
     for path in (arguments.out, arguments.html):
         if path and path.resolve() in inputs:
             raise InputError(f"{path} is one of the inputs. Write the report somewhere else.")
-    submission = Submission(read_answers(arguments.answers))
-    report = score(study, submission, allow_incomplete=arguments.allow_incomplete)
+    report = score(study, gather(study, arguments.answers), allow_incomplete=arguments.allow_incomplete)
     if arguments.json:
         emit(report)
     else:
         _summarise(report)
     if arguments.out:
         arguments.out.write_bytes(written_json(report))
-    if arguments.html:
-        arguments.html.write_bytes(page_of(report, study))
-        warn(f"Wrote {arguments.html}")
+    if page := arguments.html:
+        page.write_bytes(page_of(report, study))
+    elif arguments.answers == [folder] and os.access(arguments.answers[0], os.W_OK):
+        rewrite(page := arguments.answers[0] / "report.html", page_of(report, study))
+    if not arguments.json:
+        say(f"\nThe full report is {page}" if page else "\nFor the full report, add --html FILE.", "dim")
     return 0 if report.succeeded else 1
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ..gates import (
+    MANUAL_REVIEW,
     PROHIBITED_WORDING,
     REQUIRED_WORDING,
     Case,
@@ -157,7 +158,6 @@ GATES: tuple[Gate[FamilyCase], ...] = (
     _G("gold_corpus_review", S, "The review totals are not the gold case's.",
        lambda c: assisted(c) and c.gold and c.gold.corpus_review,
        lambda c: c.gold and c.answer.corpus_review == c.gold.corpus_review, measure=_REVIEW),
-    _G("manual_review", S, "No person has reviewed and passed this gold answer.",
-       assisted_gold, lambda c: c.answer.review_status == "passed"),
+    MANUAL_REVIEW,
 )
 # fmt: on

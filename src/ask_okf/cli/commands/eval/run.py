@@ -1,0 +1,89 @@
+"""Ask models a pack's questions, with and without the bundle.
+
+Each call is a cell of a matrix: a model, a condition and a pack. Running a matrix again calls only the cells that
+never started. Exits with 0 if every chosen cell has answered.
+"""
+
+import shlex
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from pathlib import Path
+
+from ....errors import InputError
+from ... import options
+from ...output import emit, say, warn
+from ._study import add_runs, add_study, pack_of, runs_of, study_of
+
+_CONDITIONS = ("with_bundle", "without_bundle")
+_LONGEST_SECONDS = 86_400
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("matrix", metavar="ID", help="a name for this matrix: lower-case letters, digits and hyphens")
+    parser.add_argument(
+        "--model",
+        action="append",
+        metavar="NAME",
+        help="claude, codex or a listed model (default: all that are listed)",
+    )
+    parser.add_argument("--condition", action="append", choices=_CONDITIONS, help="default: both")
+    parser.add_argument("--pack", action="append", metavar="N", help="a pack's number, or gold (default: every number)")
+    parser.add_argument("--models", type=Path, metavar="FILE", help="the list (default: models.yaml, beside the pack)")
+    parser.add_argument("--timeout", type=float, default=2_400, metavar="SECONDS", help="for each call (default: 2400)")
+    parser.add_argument("--no-sandbox", action="store_true", help="let clients see your files; rules out promotion")
+    parser.add_argument("--dry-run", action="store_true", help="list the cells that would be called, and stop")
+    add_study(parser)
+    add_runs(parser)
+    options.add_json(parser)
+
+
+def run(arguments: Namespace) -> int:
+    from ....studies.consumer.answer import CONDITIONS
+    from ....studies.consumer.cells import MAX_NAME, CellFiles
+    from ....studies.consumer.matrix import why_not_held_out
+    from ....studies.consumer.models import MODELS_FILE, choose_models, is_name
+    from ....studies.consumer.running import Run
+    from ....text import counted
+
+    if not is_name(arguments.matrix):
+        raise InputError(f"A matrix ID is up to {MAX_NAME} lower-case letters, digits and hyphens, such as first-try.")
+    if not 0 < arguments.timeout <= _LONGEST_SECONDS:
+        raise InputError(f"--timeout is out of range. Give a number of seconds above 0, up to {_LONGEST_SECONDS}.")
+    if arguments.models and not arguments.models.exists():
+        raise InputError(f"There is no {arguments.models}. Check the path.")
+    folder = runs_of(arguments) / arguments.matrix
+    study = study_of(arguments, folder)
+    models = choose_models(arguments.models or pack_of(arguments).with_name(MODELS_FILE), arguments.model or ())
+    matrix = Run(study, folder, models, arguments.condition or CONDITIONS, arguments.pack or ())
+    if study.pack.evidence_class == "held-out":
+        for reason in why_not_held_out(study, matrix.matrix):
+            warn(reason)
+    warn(f"{counted(len(matrix.waiting), 'cell')} to call, of {len(matrix.cells):,}.")
+    if not arguments.dry_run:
+        spending = matrix.spend(sandboxed=not arguments.no_sandbox, timeout_seconds=arguments.timeout)
+        for number, spent in enumerate(spending, 1):
+            receipt = spent.receipt
+            line = f"{receipt.start.cell}: {receipt.status} in {receipt.elapsed_seconds:.0f} s. {spent.detail}"
+            warn(f"[{number}/{len(matrix.waiting)}] {line}".rstrip())
+    for model, reason in matrix.stopped.items():
+        warn(f"Stopped calling {model}, since {reason}. Run this again to call its other cells.")
+    every = (CellFiles(folder, cell.name) for cell in matrix.cells)
+    statuses = {files.cell: files.receipt().status if files.spent else "waiting" for files in every}
+    if arguments.json:
+        emit({"folder": str(folder), "cells": statuses})
+    elif arguments.dry_run:
+        say("\n".join(f"{cell}: {status}" for cell, status in statuses.items()))
+    else:
+        _summarise(arguments, folder, Counter(statuses.values()))
+    return 0 if arguments.dry_run or set(statuses.values()) == {"answered"} else 1
+
+
+def _summarise(arguments: Namespace, folder: Path, counts: Counter[str]) -> None:
+    say("Cells: " + ", ".join(f"{count:,} {status}" for status, count in counts.most_common()) + ".")
+    if counts.keys() - {"answered", "waiting"}:
+        say("A failed cell keeps its receipt and is never called again. To try it afresh, use a new matrix ID.")
+    given = {name: getattr(arguments, name) for name in ("gold", "root", "schema", "store")}
+    flags = [word for name, value in given.items() if value not in (None, Path()) for word in (f"--{name}", str(value))]
+    for command in ("review", "score"):
+        reviewer = " --reviewer NAME" if command == "review" else ""
+        say(f"To {command}: ask-okf eval {command} {shlex.join([str(folder), *flags])}{reviewer}")

@@ -1,0 +1,146 @@
+"""Open a question pack for a bundle in a store."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from ....assembly.task import check_question
+from ....canonical import sha256
+from ....delivery.brief import brief
+from ....errors import InputError, NotFoundError
+from ....store.store import Store
+from ....text import words
+from ..answer import ASSISTED, Condition
+from ..gates import Question, Verdict, apply
+from ..reading import YamlFile
+from ..schemas import Schema, validator_of
+from ..study import Study
+from . import prompts
+from .formats import ANSWER_SCHEMA, BundleAnswer, BundlePack, PackQuestion, answer_schema, reply_fields
+from .gates import GATES, BundleCase, Evidence
+from .wording import holds, is_named_by
+
+_USUAL_GOLD = 8
+_MOST_NAMESAKES = 10
+_SEARCH_DEPTH = 200
+_PHRASES = ("expected_passages", "required_wording", "prohibited_wording")
+
+
+class BundleStudy(Study[BundleAnswer]):
+    answer_type = BundleAnswer
+    pack: BundlePack
+    comparison = (
+        "Both conditions are judged on the same wording. Citations are possible only with the bundle, so they are "
+        "not compared."
+    )
+
+    def __init__(self, root: Path, file: YamlFile, store: Store, version: str | None) -> None:
+        super().__init__(root, file, file.convert(BundlePack))
+        self._read_questions()
+        try:
+            self._snapshot = store.open(self.pack.bundle, version)
+        except (NotFoundError, InputError) as error:
+            raise file.error("$.bundle", str(error)) from None
+        self._evidence = lru_cache(maxsize=128)(self._assemble)
+        self.validator = validator_of(answer_schema())
+        self.inputs = {file.path: sha256(file.data)}
+        self.artifacts = {"bundle_version": self._snapshot.version}
+        every, size = tuple(self.questions.values()), self.pack.questions_per_call
+        self.parts = {f"pack-{at // size + 1}": every[at : at + size] for at in range(0, len(every), size)}
+
+    def _read_questions(self) -> None:
+        questions: dict[str, Question] = {}
+        self._expected: dict[str, tuple[str, ...]] = {}
+        marked = any(asked.gold for asked in self.pack.questions)
+        for n, asked in enumerate(self.pack.questions):
+            id_ = asked.id or f"q{n + 1}"
+            if id_ in questions:
+                raise self.file.error(f"$.questions[{n}].id", f"{id_} is used twice. Rename one.")
+            self._check_question(f"$.questions[{n}]", asked)
+            self._expected[id_] = _several(asked.expected_passages)
+            questions[id_] = Question(
+                id=id_,
+                query=asked.question.strip(),
+                case_id=id_ if (asked.gold if marked else n < _USUAL_GOLD) else None,
+                required_terms=_several(asked.required_wording),
+                prohibited_fragments=_several(asked.prohibited_wording),
+            )
+        self.questions = questions
+
+    def _check_question(self, at: str, asked: PackQuestion) -> None:
+        try:
+            check_question(asked.question)
+        except InputError as error:
+            raise self.file.error(f"{at}.question", str(error)) from None
+        if asked.unanswerable == bool(asked.expected_passages):
+            raise self.file.error(at, "Give this question either expected_passages or `unanswerable: true`.")
+        for name in _PHRASES:
+            for n, phrase in enumerate(_several(getattr(asked, name))):
+                if not words(phrase):
+                    raise self.file.error(f"{at}.{name}[{n}]", f'"{phrase}" has no word or figure. Add one.')
+
+    def _assemble(self, query: str) -> Evidence:
+        package = self._snapshot.ask(query)
+        return Evidence(package, brief(package, self.pack.brief_bytes))
+
+    def check_expectations(self) -> dict[str, object]:
+        notes = []
+        for n, question in enumerate(self.questions.values()):
+            at, expected = f"$.questions[{n}]", self._expected[question.id]
+            for position, each in enumerate(expected):
+                self._check_passage(f"{at}.expected_passages[{position}]", each)
+            for fragment in question.prohibited_fragments:
+                if any(holds(term, fragment) for term in question.required_terms):
+                    message = f'"{fragment}" is also required, so no answer could pass. Change one of them.'
+                    raise self.file.error(f"{at}.prohibited_wording", message)
+            lacking = self._evidence(question.query).lacks(expected)
+            notes += [f'{question.id}: its brief lacks "{each}", so no model can cite it.' for each in lacking]
+            given = (term for term in question.required_terms if holds(question.query, term))
+            notes += [f'{question.id}: the question itself gives away "{term}".' for term in given]
+        if not any(each.required_terms or each.prohibited_fragments for each in self.questions.values()):
+            notes.append("No question has required or prohibited wording, so the conditions cannot be compared.")
+        self.notes = notes
+        return {"schema": "okf-question-pack-check.v1"}
+
+    def _check_passage(self, at: str, expected: str) -> None:
+        try:
+            self._snapshot.passage(expected)
+        except NotFoundError:
+            found = sum(is_named_by(hit.record, expected) for hit in self._snapshot.search(expected, _SEARCH_DEPTH))
+            if not found:
+                message = f'No passage of {self.pack.bundle} holds "{expected}". Copy words from `ask-okf search`.'
+                raise self.file.error(at, message) from None
+            if found > _MOST_NAMESAKES:
+                raise self.file.error(at, f'Over {_MOST_NAMESAKES} passages hold "{expected}". Copy more.') from None
+
+    def judge(self, answer: BundleAnswer) -> Verdict:
+        question = self.questions[answer.question_id]
+        evidence = self._evidence(question.query)
+        case = BundleCase(answer, question, self._expected[question.id], evidence, self._snapshot.version)
+        invented = {"url": len(case.invented_links)}
+        return Verdict(outcomes=apply(GATES, case), retrieved=case.retrieved, invented=invented, warnings=case.warnings)
+
+    def prompt(self, questions: Sequence[Question], condition: Condition) -> str:
+        briefs = [self._evidence(each.query).brief for each in questions] if condition == ASSISTED else None
+        return prompts.prompt(questions, briefs)
+
+    def reply_fields(self, condition: Condition) -> dict[str, Schema]:
+        return reply_fields(assisted=condition == ASSISTED)
+
+    def completed(self, reply: Mapping[str, object], question: Question, condition: Condition) -> dict[str, object]:
+        context_id = self._evidence(question.query).package.context_id if condition == ASSISTED else None
+        binding = {"bundle_version": self._snapshot.version, "context_id": context_id}
+        return {"citations": [], **reply, "schema": ANSWER_SCHEMA, "input_binding": binding}
+
+    def for_reviewer(self, answer: BundleAnswer) -> list[str]:
+        delivered = self._evidence(self.questions[answer.question_id].query).delivered
+        lines = []
+        for citation in answer.citations:
+            record = delivered.get(citation.passage_id)
+            source = f"{record.label} ({record.locator}), which says:\n{record.text}" if record else "no real passage."
+            lines.append(f'It quotes "{citation.quote}" from {source}')
+        return lines or ["It cites nothing."]
+
+
+def _several(phrases: tuple[str, ...] | str) -> tuple[str, ...]:
+    return (phrases,) if isinstance(phrases, str) else phrases

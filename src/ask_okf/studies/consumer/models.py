@@ -1,0 +1,63 @@
+"""The models that a matrix may use: two that need no settings, and those in a models file."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Literal
+from urllib.parse import urlsplit
+
+from ...canonical import Value
+from ...errors import InputError
+from ...text import listed
+from ..clients import ClientSettings
+from .answer import Model
+from .cells import MAX_NAME, NAME_PATTERN
+from .reading import read_yaml
+
+MODELS_FILE = "models.yaml"
+
+_USUAL = {
+    "claude": ClientSettings(kind="claude", model="opus", effort="high", max_budget_usd=15),
+    "codex": ClientSettings(kind="codex", model="gpt-5.6-sol", effort="high"),
+}
+_PROVIDERS = {"claude": "anthropic", "codex": "openai"}
+
+
+class _ModelsFile(Value, frozen=True):
+    schema: Literal["okf-models.v1"] = "okf-models.v1"
+    models: Mapping[str, object] = {}
+
+
+def choose_models(path: Path, names: Sequence[str]) -> dict[str, ClientSettings]:
+    """The named models, or else all that the file lists. Raises InputError."""
+    own = _read(path) if path.exists() else {}
+    if not (names or own):
+        raise InputError(f"No model was chosen. Give --model claude or --model codex, or list models in {path}.")
+    known = _USUAL | own
+    for name in names:
+        if name not in known:
+            raise InputError(f'There is no model "{name}". Choose from {listed(known)}, or add it to {path}.')
+    return {name: known[name] for name in names or own}
+
+
+def _read(path: Path) -> dict[str, ClientSettings]:
+    file = read_yaml(path)
+    models = {}
+    for name, settings in file.convert(_ModelsFile).models.items():
+        at = f"$.models.{name}"
+        if not is_name(name):
+            raise file.error(at, f"Name a model with up to {MAX_NAME} lower-case letters, digits and hyphens.")
+        models[name] = file.convert_part(at, settings, ClientSettings)
+    return models
+
+
+def is_name(text: str) -> bool:
+    return len(text) <= MAX_NAME and bool(re.match(NAME_PATTERN, text))
+
+
+def identity_of(settings: ClientSettings, client_version: str) -> Model:
+    """What answers call the model. A provider seldom states a model's version, so a program's own stands for it."""
+    if settings.kind == "openai":
+        return Model(urlsplit(settings.base_url or "").hostname or "endpoint", settings.model or "default", "api")
+    number = re.search(r"\d+\.\d[\w.+-]*", client_version)
+    return Model(_PROVIDERS[settings.kind], settings.model or "default", number[0] if number else client_version)
