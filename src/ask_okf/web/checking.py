@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from ..answers.answer import read_answer
 from ..answers.checking import check_answer
-from ..answers.report import LIMITATION, CheckedCitation, CheckReport, ClaimWarning
+from ..answers.report import WARNING_TITLES, CheckedCitation, CheckReport, ClaimWarning
 from ..errors import AskOkfError, InputError
 from .asking import asked, reviewed
 from .evidence import Card, Evidence
@@ -46,7 +46,7 @@ class Checked:
 
 def check(visit: Visit) -> Response:
     try:
-        return visit.page("check.html", checked=_checked(visit) if visit.form else None, limitation=LIMITATION)
+        return visit.page("check.html", checked=_checked(visit) if visit.form else None, titles=WARNING_TITLES)
     except AskOkfError as error:
         return visit.page("check.html", checked=None, failure=error)
 

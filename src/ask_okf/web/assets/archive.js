@@ -101,10 +101,12 @@ function caseView({ descriptor, evidence, files, download }) {
     .filter((gap) => !routine.includes(gap.code))
     .map((gap) => element("li", gap.message));
   const facts = {
-    Concepts: records.filter((record) => record.kind !== "evidence").map((record) => `${record.label}: ${record.text}`),
+    Concepts: records
+      .filter((record) => record.kind !== "evidence")
+      .map(({ label, text }) => (text === label ? label : `${label}: ${text}`)),
     "Several meanings": evidence.ambiguities.map((each) => each.phrase),
     Requirements: evidence.requirements.map((each) => `${each.missing.length ? "Not met" : "Met"}: ${each.label}`),
-    Relationships: evidence.relationships.map((each) => `${named(each.source)} ${each.label} ${named(each.target)}`),
+    Relationships: evidence.relationships.map((each) => `From ${named(each.source)} to ${named(each.target)}: “${each.label}”`),
     Limitations: evidence.limitations,
     Guidance: [evidence.bundle.id],
     Version: [descriptor.source_version ?? evidence.bundle.snapshot],
@@ -134,9 +136,12 @@ function passageView({ record, reasons }, number, named) {
     number,
     heading: levels.pop(),
     trail: levels.join(" › "),
-    locator: [locator, record.review_status, record.assertion_status].filter(Boolean).join(" · "),
+    locator,
+    status: [record.review_status, ["inferred", "model-derived"].find((each) => each === record.assertion_status)]
+      .filter(Boolean)
+      .join("; "),
     text: record.text,
-    reasons: reasons.join(" ").split(" ").map(named).join(" "),
+    reasons: reasons.map((reason) => reason.split(" ").map(named).join(" ")).join("; "),
     authority: record.authority.label || "Not declared",
     source: /^https?:\/\//.test(url) && [element("a", url, { href: url, className: "address" })],
   });
