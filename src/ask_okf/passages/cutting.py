@@ -8,8 +8,9 @@ from ..model import MAX_TEXT
 from ..sources.document import Block, Document, Excerpt, Figure, Footnote, Heading, Navigation, Paragraph, Table
 from ..sources.numbering import caption_number
 from ..text import words
+from .citations import find_citations
 from .likeness import sketch
-from .passage import Passage, Reading
+from .passage import Citation, Passage, Reading
 from .splitting import Part, Prose, split
 
 
@@ -84,8 +85,11 @@ def _passages(document: Document, run: _Run) -> Iterator[Passage]:
     headings = tuple(heading.text for heading in run.headings)
     if headings and words(headings[0]) == words(document.about.title):
         headings = headings[1:]
+        if run.is_navigation and [getattr(block, "text", "") for block in run.blocks] == [run.headings[0].text]:
+            return
     anchor = next((heading.anchor for heading in reversed(run.headings) if heading.anchor), "")
-    for position, part in enumerate(split([*run.blocks, *run.notes])):
+    for position, part in enumerate(split(run.blocks, run.notes)):
+        captions = tuple(filter(None, map(caption_number, part.text.split("\n"))))
         yield Passage(
             text=part.text,
             locator=_locator(document, run, part),
@@ -93,9 +97,15 @@ def _passages(document: Document, run: _Run) -> Iterator[Passage]:
             number=run.number,
             fragment=f"page={part.first}" if document.unit == "PDF page" else anchor,
             links=part.links,
+            citations=() if run.is_navigation else _cited(part.text, captions),
+            captions=captions,
             continues=position > 0,
             is_navigation=run.is_navigation,
         )
+
+
+def _cited(text: str, captions: tuple[tuple[str, str], ...]) -> tuple[Citation, ...]:
+    return tuple(each for each in find_citations(text) if (each.kind, each.number) not in captions)
 
 
 def _locator(document: Document, run: _Run, part: Part) -> str:

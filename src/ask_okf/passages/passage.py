@@ -9,6 +9,23 @@ Place = tuple[str, int]
 """A file's name, and the position of a passage in its reading."""
 
 
+class Citation(Value, frozen=True):
+    """One number that a passage cites."""
+
+    words: str
+    kind: str
+    """`paragraph`, `table` and so on, or `numbered` for a manual's initials and a long number."""
+    number: str
+    since: str = ""
+    """Where it ends a range, the number that starts it."""
+    division: str = ""
+    """Such as `Schedule 2`, if the citation names one."""
+    document: str = ""
+    """The words that name another document, if any do."""
+    is_pointer: bool = True
+    """False if the words may be only a name, so that finding nothing is no gap."""
+
+
 class Passage(Value, frozen=True, kw_only=True):
     """One rule, or one section of unnumbered text, in the source's own words."""
 
@@ -20,6 +37,9 @@ class Passage(Value, frozen=True, kw_only=True):
     fragment: str = ""
     """What follows `#` in a link to this place: `page=3`, or a heading's anchor."""
     links: tuple[Link, ...] = ()
+    citations: tuple[Citation, ...] = ()
+    captions: tuple[tuple[str, str], ...] = ()
+    """The tables and figures that it holds, such as `("table", "3")`."""
     continues: bool = False
     """Whether this is a later part of the passage before it, which was too long to stay whole."""
     is_navigation: bool = False

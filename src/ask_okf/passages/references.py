@@ -1,4 +1,4 @@
-"""Find where passages point: to the other parts of themselves, and along their authors' links."""
+"""Find where passages point: to the other parts of themselves, along links, and to the numbers that they cite."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from typing import Literal
 
 from .links import Links
 from .passage import Place, Reading
+from .targets import Targets
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +21,7 @@ class Reference:
 
 def find_references(readings: Mapping[str, Reading], listings: frozenset[str]) -> Iterator[Reference]:
     """Every reference, in a fixed order. `listings` names files that only list others: a link to one is no gap."""
-    links = Links(readings, listings)
+    links, targets = Links(readings, listings), Targets(readings)
     for name, reading in readings.items():
         for position, passage in enumerate(reading.passages):
             here = name, position
@@ -32,3 +33,9 @@ def find_references(readings: Mapping[str, Reading], listings: frozenset[str]) -
                 target = links.place(file, link) if file in readings else None
                 if file not in listings and target != here:
                     yield Reference("link", here, target, link.words or link.target)
+            for citation in passage.citations:
+                # A link has already said where its words lead.
+                if not any(citation.words in link.words for link in passage.links):
+                    found = targets.of(here, citation)
+                    for cited in [None] if found is None else found:
+                        yield from [Reference("citation", here, cited, citation.words)] * (cited != here)

@@ -35,13 +35,13 @@ class _Piece:
     """The stems or column names to repeat if a part starts here."""
 
 
-def split(blocks: Sequence[Prose]) -> Iterator[Part]:
+def split(blocks: Sequence[Prose], notes: Sequence[Footnote] = ()) -> Iterator[Part]:
     held: list[_Piece] = []
     length = 0
-    for group in _groups(blocks):
+    for group in _with_notes(_groups(blocks), notes):
         # A stem moves to the next part with its whole list, unless the list must be split in any case.
         size = sum(utf16_length(piece.joiner + piece.text) for piece in group)
-        if held and size <= MAX_CHARACTERS < length + size:
+        if held and group and size + utf16_length(group[0].lead) <= MAX_CHARACTERS < length + size:
             yield _part(held)
             held = []
         for piece in group:
@@ -55,8 +55,20 @@ def split(blocks: Sequence[Prose]) -> Iterator[Part]:
         yield _part(held)
 
 
+def _with_notes(groups: Iterator[list[_Piece]], notes: Sequence[Footnote]) -> Iterator[list[_Piece]]:
+    """A note goes in the same part as its mark, if there is room."""
+    waiting = {note.mark: note for note in notes if note.mark}
+    for group in groups:
+        called = [waiting.pop(mark) for piece in group for mark in piece.block.notes if mark in waiting]
+        yield group + [piece for note in called for piece in _pieces(note, note.text, "\n\n", "")]
+    for note in notes:
+        if not note.mark or note.mark in waiting:
+            yield list(_pieces(note, note.text, "\n\n", ""))
+
+
 def _part(pieces: list[_Piece]) -> Part:
-    text = (pieces[0].lead + "".join(piece.joiner + piece.text for piece in pieces)).strip("\n ")
+    notes_last = sorted(pieces, key=lambda piece: isinstance(piece.block, Footnote))
+    text = (pieces[0].lead + "".join(piece.joiner + piece.text for piece in notes_last)).strip("\n ")
     blocks = list({id(piece.block): piece.block for piece in pieces}.values())
     links = dict.fromkeys(
         link for block in blocks for link in block.links if link.words[:20] in text or len(blocks) > 1
@@ -69,6 +81,8 @@ def _groups(blocks: Sequence[Prose]) -> Iterator[list[_Piece]]:
     group: list[_Piece] = []
     stem = ""
     parents: list[Item] = []
+    # The notes and examples of a numbered paragraph mean little without it.
+    rule = next((each.text for each in blocks[:1] if isinstance(each, Paragraph) and each.number), "")
     for block in blocks:
         is_introduced = isinstance(block, Table | Code) and stem.endswith((":", "—"))
         if not (isinstance(block, Item) or is_introduced or (isinstance(block, Table) and block.continues)):
@@ -83,7 +97,8 @@ def _groups(blocks: Sequence[Prose]) -> Iterator[list[_Piece]]:
             group += _pieces(block, _indented(block), joiner, lead)
             parents.append(block)
         else:
-            group += _pieces(block, block.text, "\n" if isinstance(block, Navigation) else "\n\n", "")
+            lead = rule if block is not blocks[0] and len(rule) <= _MAX_LEAD // 2 else ""
+            group += _pieces(block, block.text, "\n" if isinstance(block, Navigation) else "\n\n", lead)
         stem = block.text if isinstance(block, Paragraph) else stem if isinstance(block, Item) else ""
     yield group
 

@@ -10,8 +10,10 @@ LEADER = re.compile(r"(?:[.·…_] ?){4}\s*(?:\d{1,5}|[ivxlc]{1,7}|[A-Z]-\d{1,3}
 """A row of dots that leads to a page or paragraph number."""
 
 _ENTRY = re.compile(r"(?:(?:chapter|part|section|schedule|annex|appendix) \w{1,5}\b|[a-z]?[\d.]+[a-z]?\s)?(.*)", re.S)
+_DOTS = re.compile(r" ?\.{4,} ?")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
-_INDEX_ENTRY = re.compile(r"[,\s](?:[A-Z]?\d[\d.–-]*[a-z]?)(?:\([\w.]+\))?$|\b[Ss]ee\b")
+_INDEX_ENTRY = re.compile(r"[,\s](?:[A-Z]?\d[\d.–-]*[a-z]?)(?:\([\w.]+\))?(?<!\.)$|\b[Ss]ee\b[^.]*$")
+_TITLES = ("contents", "table of contents", "index", "subject index")
 _LEAST_ENTRIES = 4
 _MOST_STRAYS = 3
 
@@ -29,7 +31,7 @@ def _lines(block: Block | Candidate) -> list[str]:
     if isinstance(block, Table):
         rows = (block.columns, *block.rows)
         return [line for row in rows if (line := " ".join(filter(None, dict.fromkeys(row))))]
-    return [block.text]
+    return [_DOTS.sub(" … ", block.text) if "...." in block.text else block.text]
 
 
 def _key(text: str) -> str:
@@ -44,7 +46,8 @@ def _contents(blocks: Sequence[Block | Candidate]) -> Iterator[range]:
     for position, block in enumerate(blocks):
         lines = _lines(block) if isinstance(block, Paragraph | Item | Table | Candidate) else []
         hits = sum(
-            bool(LEADER.search(line, max(len(line) - 30, 0)))
+            (" … " in line[-16:] and line[-1].isalnum())
+            or bool(LEADER.search(line, max(len(line) - 30, 0)))
             or (len(line) <= MAX_HEADING and headings.get(_key(line), 0) > position)
             for line in lines
         )
@@ -62,22 +65,24 @@ def _contents(blocks: Sequence[Block | Candidate]) -> Iterator[range]:
 
 def _unless_headings(blocks: Sequence[Block | Candidate], run: range) -> Iterator[range]:
     """Real headings repeat too, as in a form or a run of rate tables. They have other things between them."""
-    headings = [n for n in run if isinstance(blocks[n], Candidate)]
-    if len(headings) < len(run) * 0.4 or len(headings) > len(run) * 0.8:
+    headings = sum(isinstance(blocks[n], Candidate) for n in run)
+    if not 0.4 <= headings / len(run) <= 0.8:
         yield run
 
 
 def _indexes(blocks: Sequence[Block | Candidate]) -> Iterator[range]:
-    """What follows a heading `Index`, for as long as it is mostly terms and numbers."""
+    """What follows a heading such as `Index`, for as long as it is mostly terms and numbers."""
     for start, heading in enumerate(blocks):
-        if not isinstance(heading, Heading | Candidate) or heading.text.lower() not in ("index", "subject index"):
+        if not isinstance(heading, Heading | Candidate) or heading.text.lower() not in _TITLES:
             continue
         end, entries = start + 1, 0
         for position in range(start + 1, len(blocks)):
-            block = blocks[position]
-            if any(map(_INDEX_ENTRY.search, _lines(block))) and not _lines(block)[-1].endswith("."):
-                end, entries = position + 1, entries + len(_lines(block))
-            elif position - end > 2 * _MOST_STRAYS or (isinstance(block, Candidate) and block.stated and entries):
+            block, lines = blocks[position], _lines(blocks[position])
+            if not isinstance(block, Candidate) and any(_INDEX_ENTRY.search(line[-40:]) for line in lines):
+                end, entries = position + 1, entries + len(lines)
+                continue
+            is_prose = any(line.endswith((".", ":")) for line in lines) and (entries or position > start + 2)
+            if is_prose or position - end > 2 * _MOST_STRAYS or (isinstance(block, Candidate) and block.stated):
                 break
-        if entries:
+        if entries > 1:
             yield range(start + 1, end)

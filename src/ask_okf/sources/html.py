@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ..errors import SourceError
 from ..model import is_web_url
-from .document import About, Block, Code, Document, Heading, Item, Link, Paragraph
+from .document import About, Block, Code, Document, Heading, Item, Link, Navigation, Paragraph
 from .grids import Cell, table_of
 from .headings import Candidate, Look, reads_as_heading
 from .limits import MAX_MARKUP_BYTES, check_size
@@ -41,11 +41,27 @@ def read(data: bytes) -> Document:
     if page is None:
         return Document(about=About(), blocks=())
     title, url = " ".join((page.findtext(".//title") or "").split()), _address(page)
-    blocks = settle(list(_Reader().blocks(main_content(page))))
+    blocks = settle(list(_without_dead_ends(list(_Reader().blocks(main_content(page))))))
     first = next((block.text for block in blocks if isinstance(block, Heading)), "")
     if first and (not title or first.lower() in title.lower() or next(page.iter("h1"), None) is not None):
         title = next((_text(heading) for heading in page.iter("h1") if _text(heading) == first), title or first)
     return Document(about=About(title=title, url=url), blocks=blocks)
+
+
+def _without_dead_ends(blocks: list[Block | Candidate]) -> Iterator[Block | Candidate]:
+    """A link within the page is a reference only if it stands in a sentence and leads to a heading."""
+    anchors = {"#" + block.anchor for block in blocks if isinstance(block, Candidate)}
+    title = next((n for n, block in enumerate(blocks[:4]) if isinstance(block, Candidate) and block.stated == 1), 0)
+    for position, block in enumerate(blocks):
+        if isinstance(block, Candidate):
+            yield block
+            continue
+        text = block.text if isinstance(block, Paragraph | Item) else ""
+        is_jump = any(link.target[0] == "#" and len(link.words) > max(len(text) - 5, 0) for link in block.links)
+        if text and (is_jump or (position < title and reads_as_heading(text))):
+            yield Navigation(text)
+        else:
+            yield replace(block, links=tuple(a for a in block.links if a.target[0] != "#" or a.target in anchors))
 
 
 def _address(page: Element) -> str:

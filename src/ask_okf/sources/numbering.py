@@ -12,6 +12,8 @@ MEASURE = (
 )
 """A pattern for what follows a quantity, and so shows that a number is no paragraph's."""
 
+MONTH = r"(?:January|February|March|April|May|June|July|August|September|October|November|December) \d{4}"
+
 _OPENING = r"[\"'‘“(\[*_]*"
 _PARAGRAPH = re.compile(
     r"[*_]*(?:"
@@ -41,7 +43,7 @@ _DIVISIONS = {
 _HEADING = re.compile(
     rf"(?:(?P<word>(?i:{'|'.join(_DIVISIONS)}))\s+(?P<label>[A-Z]?\d{{1,3}}(?:\.\d{{1,3}})*[A-Z]?|[IVXL]+|[A-Z])"
     r"|(?P<number>(?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,3})*[A-Z]?))"
-    rf"(?:[.:)]?(?:\s+(?!{MEASURE})|$)|(?=[–—]))"
+    rf"(?:[.:)]?(?:\s+(?!{MEASURE}|{MONTH})|$)|(?=[–—]))"
 )
 _CAPTION = re.compile(
     r"[*_]*(?P<word>(?i:table|figure|diagram|box))\s+(?P<label>(?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,3})*[A-Za-z]?|[A-Z])"

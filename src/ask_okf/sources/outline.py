@@ -7,8 +7,12 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from .document import Block, Heading, Item, Paragraph
+from .numbering import MONTH
 
-_COUNT = re.compile(r"[*_]*(?P<open>\()?(?P<n>\d{1,4})(?P<insert>[A-Z]{0,2})(?P<close>(?(open)\)|\\?[.)]?))[*_]*\s+")
+_COUNT = re.compile(
+    r"[*_]*(?P<open>\()?(?P<n>\d{1,4})(?P<insert>[A-Z]{0,2})"
+    rf"(?P<close>(?(open)\)|(?:\\?[.)]|(?![*_]*\s+(?:{MONTH}|[\da-z£$€])))))[*_]*\s+"
+)
 _SENTENCE = re.compile(r"[\"'‘“(\[*_]*[^\W\d_a-z].*[.:;?!—–-][\"'’”)\]*_]*(?:\[\^?\w+\])*\Z", re.S)
 _MAX_OPEN_SERIES = 8
 _MAX_SKIP = 3
@@ -40,7 +44,8 @@ class _Series:
         if self.is_dependent:
             return False
         # The steps of a procedure are numbered sentences too, but are few and short, and belong together.
-        return self.shape == "()" or size >= _LONG_SERIES or (size > 2 and self.characters >= size * _LONG_PARAGRAPH)
+        is_long = self.characters >= size * _LONG_PARAGRAPH
+        return self.shape == "()" or size >= _LONG_SERIES or (size > 2 and (is_long or not self.shape))
 
 
 def number_paragraphs(blocks: Iterable[Block]) -> tuple[Block, ...]:
@@ -56,7 +61,7 @@ def number_paragraphs(blocks: Iterable[Block]) -> tuple[Block, ...]:
             )
         elif promoted and isinstance(block, Item) and block.depth:
             result[position] = replace(block, depth=block.depth - 1)
-        else:
+        elif isinstance(block, Paragraph | Heading | Item):
             promoted = False
     return tuple(result)
 
@@ -72,6 +77,8 @@ def _series(blocks: Sequence[Block]) -> list[_Series]:
             continue
         if isinstance(block, Paragraph) and block.number:
             enclosing = block.number
+            # A list inside paragraph 2.3 is over by 2.4, but a paragraph 2 goes on through both.
+            recent = [each for each in recent if "." not in enclosing or enclosing.startswith(f"{each.last}.")]
         elif (found := _COUNT.match(block.text)) and not (isinstance(block, Item) and block.depth):
             shape, count = (found["open"] or "") + found["close"].lstrip("\\"), int(found["n"])
             series = _continued(recent, shape, count - (not found["insert"]), section, before)

@@ -8,14 +8,15 @@ import pypdfium2.raw as raw
 
 from ...errors import SourceError
 from ..document import About, Document
+from ..headings import MAX_HEADING
 from ..limits import MAX_PAGES
 from ..structure import settle, stated_title
 from .blocks import blocks_of
 from .extraction import read_page
 from .furniture import remove_furniture
 from .layout import lay_out
-from .page import Page, usual_style
-from .paragraphs import cover_title, paragraphs_of
+from .page import HYPHEN, Page, Style, joined, usual_style
+from .paragraphs import paragraphs_of
 from .scans import measure_scanned_text
 from .tags import read_bookmarks, read_label, read_title
 
@@ -38,15 +39,28 @@ def read(data: bytes) -> Document:
     measure_scanned_text(pages)
     body = usual_style(span for page in pages for span in page.spans)
     printed = remove_furniture(pages, body)
+    title = title or (_cover_title(pages[0], body) if pages else "")
     unread = tuple(page.number for page in pages if page.is_unread())
     content = paragraphs_of([each for page in pages for each in lay_out(page, body)], body, bookmarks)
     return Document(
-        about=About(title=title or cover_title(content, body)),
+        about=About(title=title),
         blocks=settle(list(blocks_of(content, body, len(pages)))),
         unit="PDF page",
         printed_pages=printed,
         unread_pages=unread,
     )
+
+
+def _cover_title(page: Page, body: Style) -> str:
+    """The largest words on the first page, if they stand out."""
+    worded = [span for span in page.spans if sum(map(str.isalpha, span.text)) > 3 and not span.turned]
+    size = max((span.style.size for span in worded), default=0)
+    title, baseline = "", 0.0
+    for span in sorted((span for span in worded if span.style.size == size), key=lambda span: span.baseline):
+        if title and span.baseline - baseline > 1.6 * size:
+            break
+        title, baseline = joined(title, span.text), span.baseline
+    return title.replace(HYPHEN, "-") if size > body.size * 1.25 and len(title) <= MAX_HEADING else ""
 
 
 def _pages(pdf: pypdfium2.PdfDocument) -> Iterator[Page]:

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from ..document import Block, Figure, Footnote, Item, Paragraph, Table
 from ..headings import MAX_HEADING, Candidate, Look, ends_sentence, reads_as_heading
-from ..numbering import Nesting, is_label, list_marker, paragraph_number
+from ..numbering import Nesting, caption_number, is_label, list_marker, paragraph_number
 from .hyphens import Hyphens
 from .layout import note_marks
-from .page import Style
+from .page import Style, joined
 from .paragraphs import Content, Lines
 
 _MISREAD_BULLET = re.compile(r"[eo«»°¢*+©®] (?=\S)")
@@ -21,7 +21,7 @@ _COVER_CHARACTERS = 600
 
 
 def blocks_of(content: Sequence[Content], body: Style, pages: int) -> Iterator[Block | Candidate]:
-    content = list(_rejoined(content))
+    content = list(_with_table_notes(_rejoined(content), body))
     texts = [each.text if isinstance(each, Lines) else "" for each in content]
     hyphens, nesting, headings = Hyphens(" ".join(texts)), Nesting(), _Headings(content, body, pages)
     rule_left: float | None = None
@@ -59,7 +59,9 @@ def _is_numbered(each: Content | None) -> bool:
 def _mended(table: Table, hyphens: Hyphens) -> Table:
     columns, *rows = (tuple(map(hyphens.resolve, row)) for row in (table.columns, *table.rows))
     notes = tuple(note_marks(" ".join(cell for row in (columns, *rows) for cell in row), table.first))
-    return replace(table, rows=tuple(rows), columns=columns, caption=hyphens.resolve(table.caption), notes=notes)
+    return replace(
+        table, rows=tuple(rows), columns=columns, caption=hyphens.resolve(table.caption), notes=table.notes + notes
+    )
 
 
 def _rejoined(content: Sequence[Content]) -> list[Content]:
@@ -77,12 +79,32 @@ def _rejoined(content: Sequence[Content]) -> list[Content]:
         elif isinstance(each, Table):
             if isinstance(earlier, Table) and each.first == earlier.last + 1 and _width(each) == _width(earlier):
                 rows = each.rows if each.columns in ((), earlier.columns) else (each.columns, *each.rows)
+                if len(rows) > 1 and earlier.rows and not rows[0][0] and any(cell[:1].islower() for cell in rows[0]):
+                    # The page broke inside a row.
+                    whole = tuple(map(joined, earlier.rows[-1], rows[0]))
+                    result[table], rows = replace(earlier, rows=(*earlier.rows[:-1], whole), last=each.first), rows[1:]
                 each = replace(each, rows=rows, columns=earlier.columns, caption=earlier.caption, continues=True)
             table = len(result)
         else:
             table = -1
         result.append(each)
     return result
+
+
+def _with_table_notes(content: list[Content], body: Style) -> list[Content]:
+    """The small print under a table goes wherever the table does."""
+    position = -1
+    for index, each in enumerate(content):
+        table = content[position] if position >= 0 else None
+        if isinstance(each, Lines) and isinstance(table, Table):
+            line = each.lines[0]
+            is_small = line.style.size < body.size * 0.92 and line.page == table.last
+            if is_small and not caption_number(line.text) and not paragraph_number(line.text):
+                content[index] = note = Footnote(each.text, f"table:{index}", first=line.page, last=line.page)
+                content[position] = replace(table, notes=(*table.notes, note.mark))
+                continue
+        position = index if isinstance(each, Table) else -1
+    return content
 
 
 def _width(table: Table) -> int:
@@ -135,7 +157,7 @@ class _Headings:
         differs = (
             style.italic > body.italic or style.underlined or style.colour != body.colour or style.face != body.face
         )
-        is_link = "://" in text or "www." in text or "@" in text
+        is_link = "://" in text or "www." in text or "@" in text or (style.underlined and style.colour != body.colour)
         is_alone = len(text) < 120 and not (below and below.text[0].islower()) and not is_link
         is_capitals = look.capitals and sum(map(str.isalpha, text)) > max(len(text) * 0.6, 3)
         return look if is_alone and ((differs and self._prose[style] < 3) or is_capitals) else None

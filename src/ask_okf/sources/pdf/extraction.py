@@ -73,7 +73,8 @@ class _Words:
 
     def spans(self, view: View, rules: list[Box], tags: dict[int, int]) -> list[Span]:
         left, baseline, right, height = self._places(view)
-        gap, size = left[1:] - right[:-1], np.maximum(height[1:], height[:-1])
+        gap = left[1:] - right[:-1]
+        size = np.minimum(np.maximum(height[1:], height[:-1]), 2 * np.minimum(height[1:], height[:-1]))
         apart = (np.abs(np.diff(baseline)) > 0.5 * size) | (gap > 0.8 * size) | (left[1:] < left[:-1] - 1)
         if rules:
             x, top, _, bottom = np.array(rules[:_MOST_RULES]).T

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from ..headings import ends_sentence
 from ..numbering import counter_label
@@ -15,6 +16,7 @@ _ROMAN = {counter_label(count, "lowerRoman"): count for count in range(1, 90)}
 _NUMBER = re.compile(r"(?<![\w.,£$€])(?:(?:[A-Z]|\d{1,2})-)?(\d{1,5}|[ivxl]{1,7})(?![\w%]|[.,]\d)")
 _FOLIO = re.compile(r"(?:page |p\. ?|[-–] ?)?(\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d{1,4}| ?[-–])?", re.I)
 
+T = TypeVar("T")
 _Slot = tuple[int, float]
 """A distance from the top of the page (or, if negative, from its foot), and a size of type."""
 
@@ -29,7 +31,7 @@ def remove_furniture(pages: Sequence[Page], body: Style) -> tuple[str, ...]:
     repeats: defaultdict[_Slot, set[int]] = defaultdict(set)
     occupied: defaultdict[int, set[int]] = defaultdict(set)
     for index, page in enumerate(pages):
-        around = set().union(*(on_page[index + step] for step in _NEARBY if 0 <= index + step < len(pages)))
+        around = set().union(*_beside(on_page, index))
         for span, its_keys in keys[index].items():
             place, size = _slot(span, page)
             repeated = not its_keys.isdisjoint(around)
@@ -120,22 +122,25 @@ def _remove_marks(pages: Sequence[Page], body: Style) -> None:
                 page.spans.remove(span)
 
 
+def _beside(each_page: Sequence[T], index: int) -> list[T]:
+    return [each_page[index + step] for step in _NEARBY if 0 <= index + step < len(each_page)]
+
+
 def _printed(pages: Sequence[Page], removed: Sequence[list[Span]]) -> tuple[str, ...]:
     """A page's number is the one that counts up with its neighbours'. Failing that, the file may state one."""
-    texts = [{span.text for span in spans} for spans in removed]
+    texts = [{(span.text, span.style.size) for span in spans} for spans in removed]
     found = [
         {
             _count(number[1]) - page.number: number[0]
             for span in spans
-            if not any(span.text in texts[n] for n in (page.number - 2, page.number) if 0 <= n < len(pages))
+            if not any((span.text, span.style.size) in near for near in _beside(texts, page.number - 1))
             for number in _NUMBER.finditer(span.text)
         }
         for page, spans in zip(pages, removed, strict=True)
     ]
     printed = []
     for index, page in enumerate(pages):
-        around = [found[index + step] for step in _NEARBY if 0 <= index + step < len(pages)]
-        votes = {offset: sum(offset in other for other in around) for offset in found[index]}
+        votes = {offset: sum(offset in other for other in _beside(found, index)) for offset in found[index]}
         best = max(votes, key=votes.__getitem__, default=0)
         alone = [folio[1] for span in removed[index] if (folio := _FOLIO.fullmatch(span.text))]
         if votes.get(best):

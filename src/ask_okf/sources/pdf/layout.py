@@ -23,6 +23,7 @@ def note_marks(text: str, page: int) -> list[str]:
 
 
 def lay_out(page: Page, body: Style) -> Iterator[Placed]:
+    _join_drop_capitals(page, body)
     blocks = _lift_blocks(page, body)
     rules = page.drawing.across
     panels = [box for box in page.drawing.shapes if 4 * body.size < box.bottom - box.top < page.height * 0.6]
@@ -49,22 +50,36 @@ def lay_out(page: Page, body: Style) -> Iterator[Placed]:
         yield from _footnotes(lines[end:])
 
 
+def _join_drop_capitals(page: Page, body: Style) -> None:
+    for capital in [s for s in page.spans if len(s.text) == 1 and s.text.isupper() and s.style.size > 2 * body.size]:
+        beside = [
+            span
+            for span in page.spans
+            if -3 < span.left - capital.right < body.size and -3 < capital.baseline - span.baseline < capital.style.size
+        ]
+        if len(beside) > 1:
+            top = min(beside, key=lambda span: span.baseline)
+            top.text = capital.text + top.text
+            page.spans.remove(capital)
+
+
 def _lift_blocks(page: Page, body: Style) -> dict[Span, Table | Figure]:
     """Take the text of tables and figures off the page. A span of the same width stands in for each."""
     blocks: dict[Span, Table | Figure] = {}
 
-    def lift(box: Box, spans: list[Span], block: Table | Figure) -> None:
+    def lift(spans: list[Span], block: Table | Figure) -> None:
+        box = bounds(spans)
         blocks[Span("", box.left, box.right, min(span.baseline for span in spans), body)] = block
         gone = set(spans)
         page.spans = [span for span in page.spans if span not in gone]
 
     drawings = drawings_on(page)
     for spans, figure in captioned_figures(page, drawings, body) if drawings else ():
-        lift(bounds(spans), spans, figure)
-    for _, spans, table in ruled_tables(page.spans, page.drawing, page.number, body):
-        lift(bounds(spans), spans, table)
+        lift(spans, figure)
+    for spans, table in ruled_tables(page.spans, page.drawing, page.number, body):
+        lift(spans, table)
     for spans, figure in bare_figures(page, drawings, body):
-        lift(bounds(spans), spans, figure)
+        lift(spans, figure)
     return blocks
 
 

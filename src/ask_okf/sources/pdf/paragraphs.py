@@ -83,6 +83,9 @@ def _bookmarked(lines: list[Line], bookmarks: Mapping[int, list[Bookmark]]) -> d
         keys = [_key(line.text) for line in on_page]
         for bookmark in bookmarks[page][: len(on_page)]:
             wanted, matches = _key(bookmark.title), []
+            if not any(key and wanted.startswith(key) for key in keys):
+                # A bookmark often says which part its heading is in: `Drainage - The requirement`.
+                wanted = _key(re.split(r" [-–—] |: ", bookmark.title)[-1])
             for start in (n for n, key in enumerate(keys) if key and wanted.startswith(key)):
                 found, end = keys[start], start + 1
                 while found != wanted and end < min(len(keys), start + _MOST_HEADING_LINES):
@@ -155,16 +158,8 @@ def _continues(paragraph: Lines, line: Line, spacing: float, body: Style) -> boo
     if line.text[0].islower():
         return True
     changes = one != two and above.uniform and (line.uniform or len(paragraph.lines) == 1)
-    if changes and (one.bold != two.bold or one.underlined != two.underlined or ended or not is_full):
+    if changes and (one.bold != two.bold or ended or not is_full):
         return False
     if one.outweighs(body) and one == two and above.uniform and same_column and not ended:
         return is_full or one.size > body.size or abs(line.left - above.left) > 3
     return is_full and (not ended or (same_column and not caption_number(line.text)))
-
-
-def cover_title(content: Sequence[Content], body: Style) -> str:
-    """The largest words on the first page, if they stand out."""
-    first = [each for each in content[:60] if isinstance(each, Lines) and each.lines[0].page == 1]
-    worded = [each for each in first if sum(map(str.isalpha, each.text)) > 3 and len(each.text) < 200]
-    largest = max(worded, key=lambda each: each.lines[0].style.size, default=None)
-    return largest.text.replace(HYPHEN, "") if largest and largest.lines[0].style.size > body.size * 1.25 else ""

@@ -1,25 +1,20 @@
-"""Find tables, by their rules or by how their text lines up, and read them into rows."""
+"""Find tables, by their rules or by how their text lines up."""
 
 from bisect import bisect, bisect_left
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from msgspec.structs import replace
-
 from ..document import Table
-from ..grids import Cell, table_of
 from ..numbering import caption_number, is_label
-from .page import Box, Drawing, Line, Span, Style, joined, lines_of
+from .cells import FIGURE, read_cells
+from .page import Box, Drawing, Line, Span, Style, lines_of
 
 _MOST_RULES = 3_000
 _TALLEST_OPEN_ROW = 260
 """In points. Without a vertical rule, anything taller lies between a header's rule and a footer's."""
 
 
-def ruled_tables(
-    spans: list[Span], drawing: Drawing, page: int, body: Style
-) -> Iterator[tuple[Box, list[Span], Table]]:
+def ruled_tables(spans: list[Span], drawing: Drawing, page: int, body: Style) -> Iterator[tuple[list[Span], Table]]:
     shaded = [box for box in drawing.shapes[:_MOST_RULES] if box.right - box.left > 20 and box.bottom - box.top > 8]
     drawn = _long_rules(drawing.across[:_MOST_RULES])
     edges = _long_rules([Box(box.left, y, box.right, y) for box in shaded for y in (box.top, box.bottom)])
@@ -28,15 +23,18 @@ def ruled_tables(
         for stack in _stacks(rules):
             for box in list(_extents(stack, left, drawing.down[:_MOST_RULES], body)):
                 inside = [span for span in left if span.within(box)]
-                across = [rule for rule in rules if box.top < rule.top < box.bottom and _overlap(rule, box) > 0]
-                table = _read(lines_of(inside, page), across, _dividers(drawing.down[:_MOST_RULES], box))
+                walls = _dividers(drawing.down[:_MOST_RULES], box)
+                ends = {box.left, box.right, *(wall.left for wall in walls)}
+                across = [rule for rule in rules if box.top < rule.top < box.bottom and _divides(rule, ends)]
+                table = read_cells(lines_of(inside, page), across, walls)
                 if table:
                     left = [span for span in left if not span.within(box)]
-                    yield box, inside, table
+                    yield inside, table
 
 
-def _overlap(one: Box, two: Box) -> float:
-    return min(one.right, two.right) - max(one.left, two.left)
+def _divides(rule: Box, ends: set[float]) -> bool:
+    """Whether it runs from wall to wall, as a line under some words does not."""
+    return all(any(abs(x - end) < 4 for end in ends) for x in (rule.left, rule.right))
 
 
 def _long_rules(pieces: Sequence[Box]) -> list[Box]:
@@ -87,17 +85,16 @@ def _extents(stack: list[Box], spans: list[Span], down: list[Box], body: Style) 
         level = spans[bisect(heights, band.top) : bisect_left(heights, band.bottom)]
         inside = [span for span in level if span.within(band)]
         cut = any(span.left < x - 8 < x + 8 < span.right for span in level for x in (band.left, band.right))
-        lines = lines_of(inside, 0)
+        lines, height = lines_of(inside, 0), band.bottom - band.top
         middle = (band.top + band.bottom) / 2
         walls = [r for r in down if r.top < middle < r.bottom and band.left - 4 < r.left < band.right + 4]
         is_caption = bool(lines and caption_number(lines[0].text))
-        is_open_row = (
-            band.bottom - band.top < _TALLEST_OPEN_ROW or sum(s.style == body for s in inside) < len(inside) / 2
-        )
+        is_open_row = height < _TALLEST_OPEN_ROW or sum(s.style == body for s in inside) < len(inside) / 2
+        is_small = 0 < len(lines) < 9 and all(line.style.size < body.size for line in lines) and height < 120
         has_cells = sum(len(cells_of(line)) > 1 for line in lines) >= max(len(lines) / 4, 1)
         if not cut and not is_caption and (_dividers(walls, band) or (is_open_row and has_cells)):
             table = band._replace(top=table.top) if table else band
-        elif table and (cut or is_caption or not (walls or (len(lines) < 2 and band.bottom - band.top < 26))):
+        elif table and (cut or is_caption or not (walls or is_small or (len(lines) < 2 and height < 26))):
             yield table
             table = None
     if table:
@@ -110,7 +107,8 @@ def cells_of(line: Line) -> list[Span]:
     if len(spans) == 1:
         return spans
     cells = [spans[0], *(two for one, two in pairwise(spans) if two.left - one.right > 1.3 * line.style.size)]
-    return cells[1:] if len(cells) > 1 and cells[1] is spans[1] and is_label(spans[0].text) else cells
+    is_item = len(cells) > 1 and cells[1] is spans[1] and is_label(spans[0].text) and not FIGURE.match(spans[1].text)
+    return cells[1:] if is_item and spans[1].left - spans[0].left < 6 * line.style.size else cells
 
 
 def aligned_table(lines: Sequence[Line], start: int) -> tuple[int, Table] | None:
@@ -129,65 +127,5 @@ def aligned_table(lines: Sequence[Line], start: int) -> tuple[int, Table] | None
             end += 1
         elif line.right > first[1].left or position - end > 1:
             break
-    table = _read(lines[start:end], [], []) if rows > 2 else None
+    table = read_cells(lines[start:end], [], []) if rows > 2 else None
     return (end, table) if table else None
-
-
-def _read(lines: Sequence[Line], across: list[Box], down: list[Box]) -> Table | None:
-    """None unless the text falls into two columns or more."""
-    walls = sorted({round(rule.left) for rule in down})
-    edges = [x for before, x in pairwise([-9, *walls]) if x - before > 6] or _gaps(lines)
-    if not edges or not lines:
-        return None
-    heights = sorted({rule.top for rule in across})
-    bands: defaultdict[int, list[Line]] = defaultdict(list)
-    for line in lines:
-        bands[bisect(heights, line.baseline - 1)].append(line)
-    # With a rule under the column names alone, the rows have to be told apart by their text.
-    is_fully_ruled = len(bands) > 3 or (bool(down) and len(bands) > 1 and len(lines) < 5 * len(bands))
-    rows: list[list[str]] = []
-    previous: list[str] = []
-    for number, band in enumerate(bands.values()):
-        texts = [_texts(line, edges) for line in band]
-        is_whole = (is_fully_ruled or (number == 0 and len(bands) > 1)) and not _is_stacked(texts)
-        for position, cells in enumerate(texts):
-            filled = [text for text in cells if text]
-            opens = cells[0] and not cells[0][0].islower() and (len(filled) > 1 or all(previous))
-            if not position or (opens and not is_whole):
-                rows.append(cells)
-            else:
-                rows[-1] = [joined(above, below) for above, below in zip(rows[-1], cells, strict=True)]
-            previous = cells
-    table = table_of([[Cell(text) for text in row] for row in rows], 1)
-    if len(table.columns or next(iter(table.rows), ())) < 2 and not (down and len(rows) > 1):
-        return None
-    return replace(table, first=lines[0].page, last=lines[0].page)
-
-
-def _is_stacked(texts: list[list[str]]) -> bool:
-    """Whether several rows of figures share the space between two rules."""
-    return len(texts) > 1 and all(row[0] and row[-1].lstrip("£$€")[:1].isdigit() and len(row[-1]) < 12 for row in texts)
-
-
-def _texts(line: Line, edges: Sequence[float]) -> list[str]:
-    cells = [""] * (len(edges) + 1)
-    for span in line.spans:
-        column = bisect(edges, span.left + 2)
-        cells[column] = joined(cells[column], span.text)
-    return cells
-
-
-def _gaps(lines: Sequence[Line]) -> list[float]:
-    """Where white space runs down between cells. A few cells may span it."""
-    rows = [line for line in lines if len(line.spans) > 1]
-    changes = sorted(
-        change for line in rows for span in line.spans for change in ((span.left - 2, 1), (span.right + 2, -1))
-    )
-    spanning, depth, peak, edges = len(rows) // 5, 0, 0, []
-    for x, change in changes:
-        if change > 0 and depth <= spanning and peak > spanning:
-            edges.append(x)
-            peak = 0
-        depth += change
-        peak = max(peak, depth)
-    return edges

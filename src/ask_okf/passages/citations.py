@@ -1,0 +1,98 @@
+"""Recognise where a passage cites a number: `see paragraph 2.14`, `Table 3`, `regulation 5(2) of the Rent Rules`."""
+
+import re
+from collections.abc import Iterator
+
+from ..sources.numbering import MEASURE
+from .passage import Citation
+
+_KINDS = {
+    **dict.fromkeys(("paragraph", "para", "subparagraph", "sub-paragraph", "sub-para", "subsection"), "paragraph"),
+    **dict.fromkeys(("regulation", "reg"), "regulation"),
+    **dict.fromkeys(("schedule", "sch"), "schedule"),
+    **dict.fromkeys(("appendix", "appendices"), "appendix"),
+    **dict.fromkeys(("annex", "annexe"), "annex"),
+    **{
+        word: word for word in ("rule", "clause", "article", "section", "chapter", "part", "table", "figure", "diagram")
+    },
+}
+_NUMBER = (
+    r"(?:(?:(?:[A-Z]{1,2}[.-]?)?\d{1,6}(?:\.\d{1,3})*[A-Z]{0,2}|[IVX]{2,5}|[A-Z])(?![\w’']|[.,/-]\d{3})"
+    rf"(?: ?\(\d{{1,2}}\))?(?:\(\w{{1,4}}\))*|(?:\(\d{{1,2}}[A-Z]?\))(?:\(\w{{1,4}}\))*)(?! ?{MEASURE})"
+)
+_JOINER = r"(?:,? (?:and|or|to|&) |, | ?[-–] ?)"
+_WORDS = "|".join(sorted(_KINDS, key=len, reverse=True))
+_CITATION = re.compile(
+    rf"\b(?:(?P<word>(?i:{_WORDS}))(?P<plural>[sS]?)\.?\s(?P<numbers>{_NUMBER}(?:{_JOINER}{_NUMBER}){{0,12}})"
+    rf"|[A-Z]{{2,5}} (?P<long>(?:[A-Z]\d{{4}}|\d{{5,6}})(?:{_JOINER}(?:[A-Z]\d{{4}}|\d{{5,6}})){{0,12}})\b"
+    rf"|[Ss]ee (?:also )?(?P<bare>\d{{1,3}}(?:\.\d{{1,3}})+|\d{{5,6}})\b(?! ?{MEASURE}))"
+)
+_TRIGGER = re.compile(r" [(A-Z]{0,2}[.-]?\d| [A-Z]{1,5}\b")
+_EACH = re.compile(rf"({_JOINER})?({_NUMBER})")
+_NAME = r"[A-Z][\w’'-]*(?: (?:(?:of|and|for) )?\(?[A-Z\d][\w’'-]*\)?){0,12}"
+_DIVISION = r"(?i:schedule|annex|appendix|part|chapter|section) [A-Z\d]\w{0,3}"
+_AFTER = re.compile(
+    rf"(?: \([^()]{{1,80}}\))?,? (?:(?:of|in|to) (?P<division>{_DIVISION})\b,? ?)?"
+    r"(?:(?:of|(?:to|in)(?= [^.,;]{0,100}(?:Act|Regulations|Order|Rules))) "
+    rf"(?:(?:the )?(?P<name>{_NAME})|(?P<other>th(?:at|ose|e) \w+)))?"
+)
+_BEFORE = re.compile(
+    rf"(?P<name>(?:{_NAME} )?(?:Act|Regs|Regulations|Order|Rules)(?: \d{{2,4}})?),? (?:[Ss]ch\w* \w+, )?$"
+)
+_CUE = re.compile(r"\b(?:see|also|under|in|at|by|to|with)\s$", re.I)
+_REACH = 24
+
+
+def find_citations(text: str) -> tuple[Citation, ...]:
+    return tuple(dict.fromkeys(citation for found in _matches(text) for citation in _citations(text, found)))
+
+
+def _matches(text: str) -> Iterator[re.Match[str]]:
+    """The full pattern is slow to search for, so it is tried only on the word before each number."""
+    end = 0
+    for trigger in _TRIGGER.finditer(text):
+        start = max(text.rfind(" ", 0, trigger.start()) + 1, trigger.start() - _REACH, end)
+        start -= 4 * (text[max(start - 4, end) : start + 4].lower() == "see also")
+        found = _CITATION.search(text, start, trigger.end() + 6) if start < trigger.start() else None
+        if found and (found := _CITATION.match(text, found.start())):
+            end = found.end()
+            yield found
+
+
+def _citations(text: str, found: re.Match[str]) -> Iterator[Citation]:
+    kind = _KINDS[found["word"].lower()] if found["word"] else "paragraph" if found["bare"] else "numbered"
+    lead = text[max(found.start() - 100, 0) : found.start()]
+    after = _AFTER.match(text, found.end())
+    before = (
+        _BEFORE.search(lead)
+        if found["word"] and any(word in lead[-40:] for word in ("Act", "Reg", "Order", "Rules"))
+        else None
+    )
+    numbers = _EACH.findall(found["numbers"] or found["long"] or found["bare"])
+    name, other, division = (after[part] or "" if after else "" for part in ("name", "other", "division"))
+    # `Paragraph 2.14 of the guidance` is this guidance, but `section 4 of the scheme` may be anyone's.
+    document = name or ("" if "." in numbers[0][1] else other) or (before["name"] if before else "")
+    end = after.end() if after and (name or other or division) else found.end()
+    start = found.start("bare") if found["bare"] else found.start() - (len(before[0]) if before else 0)
+    words = " ".join(text[start:end].split())
+    # `Section 8 notice` and `part 2 of the form` name things, and point nowhere.
+    is_pointer = kind in ("paragraph", "numbered") or bool(_CUE.search(lead[-8:]) or before or name)
+    previous = ""
+    for joiner, number in numbers:
+        # After a singular, a number that follows a comma is more often a date or an amount.
+        if (
+            previous
+            and found["word"]
+            and not found["plural"]
+            and (joiner == ", " or _shape(number) != _shape(previous))
+        ):
+            return
+        is_range = joiner.strip() in ("to", "-", "–")
+        yield Citation(
+            words, kind, number.replace(" ", ""), previous if is_range else "", division, document, is_pointer
+        )
+        previous = number
+
+
+def _shape(number: str) -> tuple[int, bool]:
+    return number.count("."), number[0].isdigit()
