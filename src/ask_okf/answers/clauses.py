@@ -8,6 +8,7 @@ from .figures import figures
 from .outline import Line
 from .patterns import pattern
 from .report import Span
+from .wording import terms
 
 Role = Literal["main", "condition", "exception", "circumstance", "aside"]
 """A circumstance (`when`, `who`) often restricts a rule, but may only describe it."""
@@ -27,6 +28,7 @@ _BOUNDARY = pattern(
         |(?:that|which)(?= (?:is|are|was|were|has|have|do|does|can|cannot)\b)|^(?:after|before|for|during))\b
     |(?P<main>;|\s[-–—]\s|\bbut\b|\bthen\b|, so\b|, and\b(?![^,]{0,30}$)
         | and (?=(?:you|they|it)(?:'ll| (?:will|can|must|may|should))))
+    |(?P<also>\band (?=(?:you|your|they|their|it|the|have|has|are|were|do)\b))
     |(?P<open>\((?!\w{1,4}\)))|(?P<close>\))|(?P<comma>,(?!\d))"""
 )
 _NEW_SUBJECT = pattern(
@@ -36,7 +38,7 @@ _NEW_SUBJECT = pattern(
 )
 _CUT_OFF = pattern(
     r"""\b(?:(?:on or )?(?:before|after)|from|since|until|between|aged(?: over| under| between)?
-    |(?:who are|you're) (?:over|under))\s+$"""
+    |(?:who are|you're) (?:over|under)|(?P<limit>within|for (?:up to|the first|at least)|(?:more|less) than))\s+$"""
 )
 
 
@@ -45,6 +47,8 @@ class Clause:
     role: Role
     start: int
     text: str
+    resumes: bool = False
+    """It is the rest of a clause that parentheses broke."""
 
     @property
     def span(self) -> Span:
@@ -53,49 +57,59 @@ class Clause:
 
 def clauses(line: Line) -> list[Clause]:
     text = line.text
-    starts: list[tuple[int, Role]] = [(0, "main")]
+    starts: list[tuple[int, Role, bool]] = [(0, "main", False)]
     outer: list[Role] = []
     for found in _BOUNDARY.finditer(text):
-        kind, (opened, role) = found.lastgroup, starts[-1]
+        kind, role = found.lastgroup, starts[-1][1]
         if kind == "open":
             outer.append(role)
-            starts.append((found.end(), "aside"))
+            starts.append((found.end(), "aside", False))
         elif kind == "close":
             if outer:
-                starts.append((found.end(), outer.pop()))
+                starts.append((found.end(), outer.pop(), True))
         elif kind == "comma":
-            # "If A, B": the comma ends a clause that came before anything was asserted.
-            leads = not any(each == "main" and text[at:opened].strip(" ,;-–—") for at, each in starts[-2:-1])
-            if (
-                role != "main"
-                and leads
-                and not outer
-                and (_NEW_SUBJECT.match(text, found.end()) or "," not in text[found.end() :])
-            ):
-                starts.append((found.end(), "main"))
-        elif kind == "main":
-            starts.append((found.start(), "aside" if outer else "main"))
-        elif kind in ("aside", "question"):
-            starts.append((found.start() if kind == "aside" else found.end(), "aside"))
-        elif re.search(r"\bor\s+$", text[max(0, found.start() - 6) : found.start()]):
-            continue  # "or if" offers another way to meet the rule, and does not narrow it
-        elif kind in ("condition", "exception"):
-            starts.append((found.start(), "condition" if kind == "condition" else "exception"))
-        elif role == "main":
-            starts.append((found.start(), "circumstance"))
-    ends = [at for at, _ in starts[1:]] + [len(text)]
-    found_clauses = [
-        Clause(role, line.start + at, text[at:end].rstrip(" (),."))
-        for (at, role), end in zip(starts, ends, strict=True)
-    ]
-    return [clause for clause in found_clauses if clause.text.strip(" ;-–—")]
+            # In "If A, B", the comma ends a clause that came before anything was asserted.
+            leads = role != "main" and not outer and not _asserts(text, starts)
+            if leads and (_NEW_SUBJECT.match(text, found.end()) or text.find(",", found.end()) < 0):
+                starts.append((found.end(), "main", False))
+        elif opened := _opened(found, role, outer):
+            starts.append((found.end() if kind == "question" else found.start(), opened, False))
+    ends = [start[0] for start in starts[1:]] + [len(text)]
+    every = (
+        Clause(role, line.start + at, text[at:end].rstrip(" (),."), resumes)
+        for (at, role, resumes), end in zip(starts, ends, strict=True)
+    )
+    return [clause for clause in every if clause.text.strip(" ;-–—")]
+
+
+def _asserts(text: str, starts: list[tuple[int, Role, bool]]) -> bool:
+    """Whether the last main clause so far has words."""
+    at = max(n for n, start in enumerate(starts) if start[1] == "main")
+    return bool(terms(text[starts[at][0] : starts[at + 1][0]]))
+
+
+def _opened(found: re.Match[str], role: Role, outer: list[Role]) -> Role | None:
+    """The role of the clause that a word opens, after a clause of `role` and within parentheses of `outer`."""
+    kind = found.lastgroup
+    if kind in ("aside", "question") or "aside" in outer:
+        return "aside"
+    if kind == "main":
+        return "aside" if outer else "main"
+    if kind == "also":
+        return role if role == "condition" else None
+    if found.string[max(0, found.start() - 4) : found.start()].lstrip("( ") == "or ":
+        return None  # "or if" offers another way to meet the rule, and does not narrow it
+    if kind == "circumstance":
+        return "circumstance" if role == "main" else None
+    return "condition" if kind == "condition" else "exception"
 
 
 def cut_offs(line: Line) -> list[Clause]:
-    """Dates and ages that confine a rule to some people: `on or after 1 August 2018`, `aged 16`."""
+    """Dates, ages and limits that confine a rule: `on or after 1 August 2018`, `aged 16`, `for up to 28 days`."""
     return [
-        Clause("condition", line.start + found.start(), line.text[found.start() : figure.span[1]])
+        Clause("circumstance" if found["limit"] else "condition", line.start + found.start(), text)
         for figure in figures(line.text)
-        if figure.kind in ("date", "number") and figure.is_firm
-        if (found := _CUT_OFF.search(line.text, max(0, figure.span[0] - 20), figure.span[0]))
+        if figure.is_firm and (found := _CUT_OFF.search(line.text, max(0, figure.span[0] - 24), figure.span[0]))
+        if found["limit"] or figure.kind in ("date", "number")
+        if (text := line.text[found.start() : figure.span[1]])
     ]

@@ -1,5 +1,6 @@
 """A claim beside the sentences that it rests on: what every rule looks at."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,10 +17,16 @@ from .wording import Wording
 class Source:
     """A record, and what is worked out from it once for all the claims that cite it."""
 
-    def __init__(self, record: Record) -> None:
-        self.record = record
+    def __init__(self, record: Record, labels: Collection[str]) -> None:
+        self.record, self._labels = record, labels
         self.quotable = Quotable(record.text)
         self.title, *self.headings = plain(record.label).split(LABEL_JOINER)
+
+    def beside(self, depth: int) -> set[str]:
+        """The headings in the package that have the same parent as `headings[depth]`."""
+        parent = LABEL_JOINER.join(self.record.label.split(LABEL_JOINER)[: depth + 1]) + LABEL_JOINER
+        below = (label.removeprefix(parent) for label in self._labels if label.startswith(parent))
+        return {plain(label.partition(LABEL_JOINER)[0]) for label in below}
 
     @cached_property
     def lines(self) -> list[Line]:

@@ -41,7 +41,8 @@ _FIGURE = re.compile(
     | (?:(?P<currency>[£$€]|GBP|USD|EUR)\s?)?
       (?: (?P<digits>\d{{1,15}}(?:,\d{{3}}){{0,4}}(?:\.\d{{1,6}})?)(?!\.?\d){_ORDINAL}?
           (?:\s?(?P<scale>thousand|million|billion|(?(currency)(?:k|m|bn)|(?!)))\b)?
-        | (?P<named>(?:{_NAME})\b(?:[\s-](?:{_NAME}|hundred|thousand|million|and(?<=dred\ and))\b){{0,8}})
+        | (?P<named>(?:{_NAME})(?:\b|(?=s\b))
+          (?:[\s-](?:{_NAME}|hundred|thousand|million|and(?<=dred\ and))\b){{0,8}})
         | (?P<article>half\ an?|an?)(?=\s(?:{_PERIOD})\b) )
       (?: \s?(?P<percent>%|per\s?cent\b) | \s?(?P<coin>p|pence|pound|dollar|euro)s?\b
         | [\s-]+(?:(?:full|whole|working|business|calendar|clear|continuous|consecutive|complete|tax)\s+)?
@@ -55,7 +56,7 @@ _REFERENCE = re.compile(
     re.IGNORECASE,
 )
 _SPAN_OF_TIME = re.compile(r"\b(?:within|than|least|up to|after|over|under|for)\s+$", re.IGNORECASE)
-_BELOW = r"less than|fewer than|under|below|up to|at most|maximum(?: of)?|before|younger than|lower than"
+_BELOW = r"less than|fewer than|under|below|up to|within|at most|maximum(?: of)?|before|younger than|lower than"
 _ABOVE = r"more than|over|above|at least|minimum(?: of)?|after|older than|higher than|longer than|exceed(?:s|ing)?"
 _BOUND_BEFORE = re.compile(rf"\b(?P<no>not? )?(?:(?P<below>{_BELOW})|{_ABOVE})[\s-]+$", re.IGNORECASE)
 _BOUND_AFTER = re.compile(r"\s+(?:or|and) (?:(?P<below>less|fewer|under|younger)|more|over|older)\b", re.IGNORECASE)

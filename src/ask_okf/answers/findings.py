@@ -30,7 +30,8 @@ class Findings:
 
     @cached_property
     def sources(self) -> dict[str, Source]:
-        return {chosen.record.id: Source(chosen.record) for chosen in self.package.selected}
+        labels = {chosen.record.label for chosen in self.package.selected}
+        return {chosen.record.id: Source(chosen.record, labels) for chosen in self.package.selected}
 
     def fail(self, code: str, message: str) -> None:
         self.failures.append((code, message))

@@ -27,10 +27,12 @@ class Matcher:
         for source in sources:
             label = _keys(source.record.label)
             own = {line: _keys(line.text) for line in source.lines}
+            columns: set[str] = set()
             for line, keys in own.items():
                 for key in keys:
                     self._holders[key].append(len(self._lines))
-                self._lines.append((source, line, keys, label.union(*(own[stem] for stem in line.stems))))
+                columns = keys if line.is_row and not columns else columns if line.is_row else set()
+                self._lines.append((source, line, keys, label.union(columns, *(own[stem] for stem in line.stems))))
 
     def _weight(self, key: str) -> float:
         """A word that the evidence never uses may be a synonym, so it counts as a fairly rare one, not the rarest."""
@@ -38,15 +40,22 @@ class Matcher:
 
     def match(self, sentence: Wording, cited: Collection[Source]) -> tuple[Source, list[Line]] | None:
         """The likest sentence, and the others of its passage that this one also takes in."""
-        wanted = [(key, keys_like(key), self._weight(key)) for key in sorted(_keys(sentence.text))]
-        total = sum(weight for _, _, weight in wanted)
+        wanted = [
+            (key, keys_like(key), 0.5 if key[0].isdigit() else self._weight(key))
+            for key in sorted(_keys(sentence.text))
+        ]
+        # A wrong figure must not hide the sentence that has the right one.
+        total = sum(weight for key, _, weight in wanted if not key[0].isdigit()) or 1
         best, best_score = None, 0.0
         for number in sorted({n for _, alike, _ in wanted for key in alike for n in self._holders.get(key, ())}):
             source, line, own, context = self._lines[number]
             inside = [weight * (1 if key in own else 0.8) for key, alike, weight in wanted if alike & own]
             around = [weight for _, alike, weight in wanted if alike & context and not alike & own]
             favour = _CITED if source in cited else 1
-            if len(inside) < min(_LEAST_TERMS, len(own)) or len(inside + around) < _LEAST_TERMS:
+            if (
+                len(inside) < (1 if line.is_row or line.stem else min(_LEAST_TERMS, len(own)))
+                or len(inside + around) < _LEAST_TERMS
+            ):
                 continue
             share = (sum(inside) + _CONTEXT * sum(around)) / total
             covered = min(1, len(inside) / len(own))

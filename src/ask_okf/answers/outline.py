@@ -36,6 +36,10 @@ class Line:
         return self.start, self.start + len(self.text)
 
     @property
+    def is_row(self) -> bool:
+        return self.text.startswith("|")
+
+    @property
     def stems(self) -> "list[Line]":
         """Outermost first."""
         return [*self.stem.stems, self.stem] if self.stem else []

@@ -23,26 +23,33 @@ _FUNCTION_WORDS = frozenset(
 
 _SYNONYMS = """
     abroad overseas foreign international; scotland scottish scots; wales welsh; england english; ireland irish;
-    britain british; child children kid baby minor; person people individual; live reside resident residence based;
+    britain british; child children kid baby minor; person people individual; live reside resident residence;
     partner spouse husband wife couple married; employee worker staff; job work employment role; buy bought purchase;
     sell sold sale; pay paid payment; fee cost charge price; die died death dead deceased; ill illness sick sickness
-    unwell; disabled disability; pregnant pregnancy maternity expecting; allow permit permission consent let agree
-    authorise; start begin began begun commence; end finish stop cease expire; tell told notify inform report;
+    unwell; disabled disability; pregnant pregnancy maternity expecting; allow permit permission consent let agree;
+    start begin began begun commence; end finish stop cease expire; tell told notify inform report;
     home house property dwelling; company business firm; earn earnings income wage salary; money funds; lose lost
     missing; steal stolen theft; change alter amend; ask request; help assist support aid; give gave given supply
     provide; make made; take took taken; hold held; send sent post mail; phone telephone call ring; online internet
     website digital; doctor gp; proof prove evidence; legal lawful valid; eligible qualify entitled; car vehicle;
     rent let lease tenancy tenant; study student; late overdue delay; wrong incorrect mistake error; leave left;
     choose chose chosen select opt; need require; keep kept retain; arrange schedule; cancel withdraw;
-    emergency urgent; compulsory mandatory required obligatory; voluntary optional; citizen citizenship nationality
+    emergency urgent; compulsory mandatory required obligatory; voluntary optional; citizen citizenship nationality;
+    owe borrow loan lend lent debt; unhappy dissatisfied disagree; affect effect impact; restart resume; cover include;
+    employer company; post postal letter paper writing; terminal dying; week weekly;
+    month monthly; year yearly annual; day daily
 """
+_ABROAD = re.compile(r"\b(?:out(?:side)? (?:of )?the (?:UK|country)|(?:another|other|different) countr\w+)\b", re.I)
 _PHRASES = (
-    (re.compile(r"\b(?:outside (?:of )?the (?:UK|country)|(?:another|other|different) countr\w+)\b", re.I), "abroad"),
+    (_ABROAD, "abroad"),
     (re.compile(r"\b(?:single|unpartnered|lone) (?=claimant|pe|parent|adult|applicant|pension)", re.I), "no partner"),
     (re.compile(r"\b(?:are|is|'re) single\b", re.I), "no partner"),
+    (re.compile(r"\b(?:must|ha(?:ve|s) to)\b", re.I), "compulsory"),
+    (re.compile(r"\b(?:choose|opt) to\b", re.I), "voluntary"),
     (re.compile(r"\bUnited Kingdom\b", re.I), "UK"),
 )
 _ABBREVIATION = re.compile(r"\b([A-Z]{2,6})s?\b")
+_NAME = re.compile(r"\b(?:in|outside|inside|from) (?:the )?([A-Z]\w+(?:,? (?:or |and |the )*[A-Z]\w+)*)")
 _SHARED_LETTERS = 5
 
 
@@ -66,6 +73,10 @@ _ALIKE = _alike()
 def terms(text: str) -> list[str]:
     """The stems of the words that carry meaning, in order. Figures are compared by value, and so are left out."""
     return [_stem(word) for word in words(text) if word not in _FUNCTION_WORDS and not word[0].isdigit()]
+
+
+_VAGUE = frozenset(terms("advice applicant claimant general guidance information people person relevant way"))
+"""Too common in claims to show that one kept a restriction."""
 
 
 def key_of(term: str) -> str:
@@ -108,7 +119,7 @@ class Wording:
         return "".join(term[0] for term in terms(self.text))
 
     def has(self, term: str) -> bool:
-        return key_of(term) in self._keys or (term == "uk" and self.has("abroad"))
+        return key_of(term) in self._keys
 
     def kept(self, source: str) -> dict[str, bool]:
         """For each term of `source`, whether this text has it."""
@@ -132,8 +143,11 @@ class Wording:
         """Whether this text has a figure of `restriction`, or if it has none, a share of the terms not `given`."""
         if limits := [each for each in figures(restriction) if each.is_firm]:
             return any(each.is_among(self.figures) or (each.kind == "date" and self._has_year(each)) for each in limits)
-        kept, old = self.kept(restriction), set(terms(given.text))
+        kept, old = self.kept(_ABROAD.sub("abroad", restriction)), _VAGUE.union(terms(given.text))
         new = [has for term, has in kept.items() if term not in old] or list(kept.values())
+        names = [kept.get(term) for term in terms(" ".join(_NAME.findall(restriction))) if term not in old]
+        if names and not any(names) and not _ABROAD.search(restriction):
+            return False
         return sum(new) >= least * len(new)
 
     def _has_year(self, date: Figure) -> bool:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from ..clauses import Clause, clauses, cut_offs
 from ..comparison import Comparison
+from ..figures import figures
 from ..outline import Line, overlaps
 from ..patterns import any_of, pattern
-from ..report import ClaimWarning
+from ..report import ClaimWarning, Span
 from ..wording import Wording, terms
 
 _QUALIFIED = any_of(
@@ -24,54 +25,65 @@ _HEDGED = any_of(
     |(?:conditions|exceptions) apply"""
 )
 _LEAST_KEPT = 0.3
-_MESSAGE = "The claim leaves out a condition in the source:"
+_ANOTHER = pattern(r"\W*(?:but|and|so)\b|\s*[;–—-]")
 
 
 def check(comparison: Comparison) -> Iterator[ClaimWarning]:
     for line in comparison.sentences:
-        parts = clauses(line)
-        asserted = " ".join(part.text for part in parts if part.role == "main")
-        given = Wording(f"{comparison.source.title} {asserted}")
-        lost = [
-            part.span
-            for part in parts
-            if part.role not in ("main", "aside") and _bears(part, parts, line, comparison)
-            if not (line.items and part is parts[-1] and _POINTS_TO_A_LIST.search(part.text))
-            if _is_lost(part, given, comparison)
-        ]
-        lost += [
-            part.span
-            for part in cut_offs(line)
-            if not overlaps(part.span, lost + [each.span for each in parts if each.role == "aside"])
-            if not overlaps(part.span, comparison.quoted) or len(terms(line.text)) > 3
-            if _bears(part, parts, line, comparison) and not comparison.claim.keeps(part.text, given, 1)
-            if not any(each.kind == "date" for each in comparison.statement.figures)
-        ]
-        if (
-            line.items
-            and parts
-            and parts[-1].role in ("condition", "exception")
-            and _drops_list(line, given, comparison)
-        ):
-            lost.append((parts[-1].start, line.items[-1].span[1]))
-        if (
-            (after := line.following)
-            and _NARROWS.match(after.text)
-            and not comparison.claim.keeps(after.text, given, 0.2)
-        ):
-            lost.append(after.span)
-        for span in lost:
-            yield comparison.warning("condition_omitted", _MESSAGE, [span])
+        for span in _lost(line, comparison):
+            yield comparison.warning("condition_omitted", "The claim leaves out a condition in the source:", [span])
 
 
-def _bears(part: Clause, parts: list[Clause], line: Line, comparison: Comparison) -> bool:
-    """False for a condition on another assertion in the sentence, which the claim does not make."""
-    earlier = [each for each in parts if each.role == "main" and each.start <= part.start and terms(each.text)]
-    if len(earlier) < 2 or line not in comparison.lines:
-        return True
-    return comparison.statement.share(earlier[-1].text) >= 0.4 or not re.match(
-        r"\W*(?:but|and|so|[;–—-])", earlier[-1].text
-    )
+def _lost(line: Line, comparison: Comparison) -> list[Span]:
+    claim, every = comparison.claim, clauses(line)
+    given = Wording(" ".join([comparison.source.title, *(part.text for part in every if part.role == "main")]))
+    parts = _bearing(every, line, comparison)
+    conditions = [part for part in parts if part.role not in ("main", "aside") and not part.resumes]
+    lost = []
+    if line.items and every and every[-1] in conditions and every[-1].role != "circumstance":
+        # The condition goes on in the list.
+        opening = conditions.pop() if _POINTS_TO_A_LIST.search(every[-1].text) else every[-1]
+        if _drops_list(line, given, comparison):
+            lost.append((opening.start, line.items[-1].span[1]))
+    if line not in comparison.lines:
+        hedged = _HEDGED.search(claim.text)
+        conditions = [part for part in conditions if part.role != "circumstance" and not hedged]
+    for part in conditions:
+        rest = Wording(" ".join([given.text, *(other.text for other in conditions if other is not part)]))
+        if _is_lost(part, rest, comparison):
+            lost.append(part.span)
+    asserted = [part.span for part in parts if part.role not in ("aside", "exception")]
+    for limit in cut_offs(line):
+        if overlaps(limit.span, asserted) and not overlaps(limit.span, lost) and _drops_limit(limit, comparison):
+            lost.append(limit.span)
+    if (after := line.following) and _NARROWS.match(after.text) and not claim.keeps(after.text, given, 0.2):
+        lost.append(after.span)
+    return lost
+
+
+def _drops_limit(limit: Clause, comparison: Comparison) -> bool:
+    """A limit that is changed, not dropped, is for the rule on figures."""
+    if limit.role == "circumstance" and overlaps(limit.span, comparison.quoted):
+        return False
+    kinds = {figure.kind for figure in figures(limit.text)}
+    stated = any(figure.is_firm and figure.kind in kinds for figure in comparison.statement.figures)
+    return not stated and not comparison.claim.keeps(limit.text, comparison.claim, 1)
+
+
+def _bearing(parts: list[Clause], line: Line, comparison: Comparison) -> list[Clause]:
+    """Without the sentence's other assertions, which the claim does not make, and their conditions."""
+    groups: list[list[Clause]] = [[]]
+    for part in parts:
+        if part.role == "main" and _ANOTHER.match(part.text) and len(terms(part.text)) > 1:
+            groups.append([])
+        groups[-1].append(part)
+    if len(groups) == 1 or line not in comparison.lines:
+        return parts
+    quoted = [group for group in groups if any(overlaps(part.span, comparison.quoted) for part in group)]
+    shares = [comparison.statement.share(" ".join(p.text for p in group if p.role == "main")) for group in quoted]
+    return [
+        part for group, share in zip(quoted, shares, strict=True) if share >= min(0.5, max(shares)) for part in group
+    ]
 
 
 def _is_lost(part: Clause, given: Wording, comparison: Comparison) -> bool:

@@ -4,89 +4,111 @@ import re
 from collections.abc import Iterator
 
 from ..comparison import Comparison
+from ..denials import drops_denial
 from ..figures import figures
+from ..patterns import any_of, pattern
 from ..report import ClaimWarning
 from ..wording import Wording, terms
-from .negation import denies, drops_denial
 
-_NUMBERING = re.compile(
-    r"^(?:(?:part|chapter|section|step|annex|appendix)\s+\w{1,4}\b|[A-Z]?\d+(?:\.\d+)+|\d+[.)])\W*", re.I
+_NUMBERING = pattern(r"^(?:(?:part|chapter|section|step|annex|appendix)\s+\w{1,4}\b|[A-Z]?\d+(?:\.\d+)+|\d+[.)])\W*")
+_CONDITIONAL = pattern(
+    r"""(?:^|(?<!check)(?<!out)(?<!see)(?<!know)(?<!decide) )(?:if|unless)\b.*
+    |^(?:you|they)(?:'re|'ve)? (?!can\b|must\b|need to|will\b|should\b).*
+    |^(?:your|the) \w+(?: \w+)? (?:is|are|was|were|has|have)\b.*
+    |^where (?!to\b|you can|can\b|do\b).*"""
 )
-_CONDITIONAL = re.compile(
-    r"""(?:^|(?<!check)(?<!out)(?<!see)(?<!know)(?<!decide)\ )(?:if|unless)\b.*
-    | ^(?:you|they)(?:'re|'ve)?\ (?!can\b|must\b|need\ to|will\b|should\b).*
-    | ^(?:your|the)\ \w+(?:\ \w+)?\ (?:is|are|was|were|has|have)\b.*
-    | ^where\ (?!to\b|you\ can|can\b|do\b).*
-    | (?<=\w\ )(?:who|whose|with\ no|without|aged|born|that\ (?:are|is|were|have|do))\b.*""",
-    re.VERBOSE | re.IGNORECASE,
+_RELATIVE = pattern(
+    r"""(?<=\w )(?:who|whose|with no|without|aged|born|that(?! (?:do not )?(?:qualify|count|apply))
+    |(?<=s )you(?:'ve|'re)?(?! (?:can|cannot|can't|must|need|should|will|may|get|receive|have to)\b))\s.*"""
 )
-_PLACE = re.compile(
-    r"\b(?:(?:outside|in|from) (?:the )?(?:UK|EU|EEA|US|United \w+|London)|Scotland|Wales|Northern Ireland|England"
-    r"|abroad|overseas)\b.*",
-    re.IGNORECASE,
+_PLACE = pattern(
+    r"""\b(?:Scotland|Wales|Northern Ireland|England|abroad|overseas
+    |(?:outside|inside|in|from|to|under|with) (?:the |an? )?(?-i:(?!HMRC)[A-Z])\w+)\b.*"""
 )
-_QUESTION = re.compile(r"^(?:what|how|when|who|why|where|which)\b", re.IGNORECASE)
-_KINDS = re.compile(r"\b(?:types?|kinds?|categories|classes) of\b", re.IGNORECASE)
-_PEOPLE = frozenset(
-    terms(
-        """adults applicants carers children claimants couples customers directors employees families landlords members
-        nationals citizens owners parents partners pensioners people residents students tenants traders visitors workers
-        apprentices charities companies businesses partnerships"""
-    )
+_TOPICAL = pattern(r"^(?:what|how|when|who|why|where|which|do not|don't|after you|before you|while you)\b")
+_SEEKS_REDRESS = any_of(r"disagree|not happy|unhappy|need help|want|think|problems?|questions?")
+_KINDS = any_of("(?:types?|kinds?|categories|classes) of")
+_PEOPLE = any_of(
+    """adults|applicants|carers|children|claimants|couples|customers|directors|employees|employers|families|landlords
+    |members|nationals|citizens|owners|parents|partners|pensioners|people|residents|students|tenants|traders|visitors
+    |workers|apprentices|charities|companies|businesses|partnerships"""
 )
 _TOPICS = frozenset(
     terms(
-        """account action address advice amount appeal application arrangements assessment background cases change check
-        circumstances claim complaint conditions contact cost criteria date deadline decision definitions details
-        documents duties effect eligibility evidence exceptions fee form further general guidance help information
-        introduction law limit main making method new next notice number options overview pay payment penalty period
-        procedure process proof purpose rate records requirements responsibilities rights rules scope service steps
-        summary support tax terms time use using ways work"""
+        """account action additional address advice amount appeal application arrangements assessment background change
+        check circumstances claim complaint conditions contact cost criteria date deadline decision definitions details
+        documents duties effect eligibility evidence exceptions extra fee find form full further general guidance help
+        information introduction key law limit main making method new next notice number options overview pay payment
+        penalty period procedure process proof purpose rate records report requirements responsibilities rights rules
+        scope service special statutory steps summary support tax tell terms time types use ways whole work"""
     )
 )
-_PHRASE_END = re.compile(r"[,:()]|\s[-–—]\s|\b(?:an?|the|your|their|of|to|for|in|on|and|or|with|from|by|as|at)\b", re.I)
+_PHRASE_END = pattern(r"[,:()]|\s[-–—]\s|\b(?:an?|the|your|their|of|to|for|in|on|and|or|with|from|by|as|at)\b")
 _LEAST_KEPT = 0.3
 
 
 def check(comparison: Comparison) -> Iterator[ClaimWarning]:
-    source, claim = comparison.source, comparison.claim
-    given = Wording(" ".join([source.title, *(line.text for line in comparison.sentences)]))
-    for parent, heading in zip([source.title, *source.headings], source.headings, strict=False):
-        words = _NUMBERING.sub("", heading)
-        if restriction := _restriction(words, parent):
-            lost = not claim.keeps(restriction, given, _LEAST_KEPT) or (
-                denies(restriction) and drops_denial(restriction, claim)
-            )
-        else:
-            lost = _drops_modifier(words, comparison)
-        if lost:
+    source = comparison.source
+    for depth, heading in enumerate(source.headings):
+        if _is_lost(_NUMBERING.sub("", heading), depth, comparison):
             message = "The claim leaves out the heading that the rule stands under:"
             yield comparison.warning("heading_qualifier_omitted", message, [], heading)
+
+
+def _is_lost(heading: str, depth: int, comparison: Comparison) -> bool:
+    source, claim = comparison.source, comparison.claim
+    if restriction := _restriction(heading, [source.title, *source.headings][depth]):
+        if drops_denial(restriction, claim):
+            return True
+        # The further out a heading is, the less a claim need repeat of it.
+        if depth < len(source.headings) - 1:
+            return not claim.keeps(restriction, Wording(source.title), 0.01)
+        given = Wording(" ".join([source.title, *(line.text for line in comparison.sentences)]))
+        return not claim.keeps(restriction, given, _LEAST_KEPT)
+    if _TOPICAL.match(heading) or _CONDITIONAL.search(heading) or depth < len(source.headings) - 2:
+        return False
+    title, kept = Wording(source.title), claim.kept(heading)
+    for marks in (*_modifiers(heading, title, claim), *_contrasts(heading, source.beside(depth), title)):
+        own = [term for term in marks if term not in _TOPICS and not title.has(term)]
+        if own and not any(kept.get(term) for term in own):
+            return True
+    return False
 
 
 def _restriction(heading: str, parent: str) -> str:
     """The words that confine what stands under a heading. Most headings only name a topic, and have none."""
     if found := _CONDITIONAL.search(heading):
-        return "" if _QUESTION.match(heading) and not re.match(r"\W*(?:if|unless|where)", found[0], re.I) else found[0]
+        # Whoever appeals disagrees, and whoever asks for something wants it.
+        return "" if _SEEKS_REDRESS.search(found[0]) else found[0]
+    if _TOPICAL.match(heading):
+        return ""
     if any(figure.direction or figure.kind == "date" for figure in figures(heading)):
         return heading
-    if found := _PLACE.search(heading):
+    # Where every word has a capital, a capital marks no name.
+    named = heading.lower() if heading.count(" ") > 1 and (heading.istitle() or heading.isupper()) else heading
+    if found := _RELATIVE.search(heading) or _PLACE.search(named):
         return found[0]
-    if _QUESTION.match(heading):
-        return ""
-    return heading if _KINDS.search(parent) or set(terms(heading)) <= _PEOPLE else ""
+    return heading if _KINDS.search(parent) or not terms(_PEOPLE.sub("", heading)) else ""
 
 
-def _drops_modifier(heading: str, comparison: Comparison) -> bool:
-    """Whether the heading is about one kind of a thing (`regulated tenancies`), and the claim about them all."""
-    title = Wording(comparison.source.title)
-    for phrase in [] if _QUESTION.match(heading) else _PHRASE_END.split(heading):
+def _modifiers(heading: str, title: Wording, claim: Wording) -> Iterator[list[str]]:
+    """What makes the heading about one kind of a thing (`regulated tenancies`) that the claim speaks of."""
+    for phrase in _PHRASE_END.split(heading):
         *modifiers, noun = terms(phrase) or [""]
-        if heading.startswith(phrase) and (phrase != heading or re.match(r"\w+ing\b", phrase)) and noun not in _PEOPLE:
-            continue  # it may be a verb and its object
-        modifiers = [each for each in modifiers if each not in _TOPICS and not title.has(each)]
-        spoken_of = noun in _PEOPLE or comparison.claim.has(noun) or title.has(noun)
-        kept = comparison.claim.kept(phrase)
-        if modifiers and noun not in _TOPICS and spoken_of and not any(kept[each] for each in modifiers):
-            return True
-    return False
+        is_people = bool(_PEOPLE.search(phrase)) and phrase.strip() == heading.removeprefix("For ")
+        may_be_a_verb = heading.startswith(phrase) and (phrase != heading or re.match(r"\w+ing\b", phrase))
+        if is_people or (not may_be_a_verb and noun not in _TOPICS and (claim.has(noun) or title.has(noun))):
+            yield modifiers
+
+
+def _contrasts(heading: str, beside: set[str], title: Wording) -> Iterator[list[str]]:
+    """What sets the heading apart from a like one (`Apply by post`, `Apply by phone`), or from the title's action."""
+    own = terms(heading)
+    if own and re.match(r"\w+ing\b", heading) and title.has(own[0]):
+        yield own[1:]
+    first = heading.lower().split()[:2]
+    for other in sorted(beside):
+        theirs = terms(other)
+        alike = own[-1:] == theirs[-1:] or (first == other.lower().split()[:2] and not _PHRASE_END.fullmatch(first[0]))
+        if alike and set(theirs) - set(own) - _TOPICS:
+            yield [term for term in own if term not in theirs]

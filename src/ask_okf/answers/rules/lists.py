@@ -5,23 +5,20 @@ from collections.abc import Iterator
 
 from ..clauses import clauses
 from ..comparison import Comparison
+from ..denials import GRANTS, denies
 from ..outline import Line
 from ..patterns import any_of
 from ..report import ClaimWarning
 from ..wording import Wording
-from .negation import denies
 
 _ALL = any_of(r"(?:all|both|each)(?: \w+){0,2} (?:following|these|apply|conditions|criteria)|both(?=\W*$)")
 _ANY = any_of(r"any|either|one of|1 of|one or more|for example|such as|includ\w+|one the")
 _REQUIRES = any_of(r"must|shall|needs?|ha(?:ve|s|d) to|required|check that|make sure|ensure|should|conditions|criteria")
-_GRANTS = any_of(
-    r"""eligib\w+|qualif\w+|entitle\w+|can|may|could|able|counts?|valid|allowed|gets?|class(?:ed|ified)|(?:is|are) an?
-    |exempt"""
-)
+_GRANTS = any_of(rf"{GRANTS.pattern}|counts?|valid|class(?:ed|ified)|(?:is|are) an?|exempt")
 _SUFFICES = any_of(
     r"""enough|suffic\w+|all (?:it takes|that|you (?:need|have))|(?:only|just|simply|merely) (?:needs?|ha(?:ve|s) to)
     |need only|(?:only|sole) (?:\w+ )?(?:requirement|condition|thing|test)|(?:as|so) long as|automatic\w+
-    |any(?:one|body)|whenever|provided|alone|guarantee\w*|nothing (?:more|else)"""
+    |any(?:one|body)|whenever|provided|alone|guarantee\w*|nothing (?:more|else|further)"""
 )
 _CONDITIONAL = any_of(r"if|when|once|where|who|any|every|makes?|means")
 _NECESSARY = any_of(r"must|needs?|needed|ha(?:ve|s|d) to|require\w*|only|necessary|essential|should|expected|condition")
@@ -35,10 +32,8 @@ _LEAST_KEPT = 0.34
 
 
 def check(comparison: Comparison) -> Iterator[ClaimWarning]:
-    if not _claims_enough(comparison):
-        return
     for stem in comparison.sentences:
-        if len(stem.items) < 2 or not _needs_all(stem):
+        if len(stem.items) < 2 or not _needs_all(stem) or not _claims_enough(comparison, stem):
             continue
         given = Wording(f"{comparison.source.title} {stem.text}")
         lost = [
@@ -52,7 +47,7 @@ def check(comparison: Comparison) -> Iterator[ClaimWarning]:
             yield comparison.warning("list_incomplete", message, [item.span for item in lost])
 
 
-def _claims_enough(comparison: Comparison) -> bool:
+def _claims_enough(comparison: Comparison, stem: Line) -> bool:
     """To say that one requirement must be met is true. To say that meeting it will do is not."""
     statement = comparison.statement.text
     if _ADMITS_MORE.search(comparison.claim.text):
@@ -62,7 +57,8 @@ def _claims_enough(comparison: Comparison) -> bool:
     asserted = " ".join(part.text for part in clauses(Line(0, statement)) if part.role == "main")
     if _NECESSARY.search(asserted) or denies(asserted) or "only" in statement:
         return False
-    return bool(_GRANTS.search(statement) or _CONDITIONAL.search(statement))
+    # A list of steps differs from one of qualifications: to describe one step is not to say that it is the last.
+    return bool(GRANTS.search(stem.text) or _GRANTS.search(statement) or _CONDITIONAL.search(statement))
 
 
 def _needs_all(stem: Line) -> bool:
@@ -70,7 +66,7 @@ def _needs_all(stem: Line) -> bool:
     if _ALL.search(stem.text) or joints == {"and"}:
         return True
     parts = clauses(stem)
-    if joints or not parts or _ANY.search(parts[-1].text) or stem.items[0].text.startswith("|"):
+    if joints or not parts or _ANY.search(parts[-1].text) or stem.items[0].is_row:
         return False
     asserted = " ".join(part.text for part in parts if part.role == "main")
     if denies(asserted):

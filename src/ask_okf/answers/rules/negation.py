@@ -1,61 +1,28 @@
 """A claim that affirms what its source denies, or denies what it affirms."""
 
-import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..clauses import Clause, Role, clauses
 from ..comparison import Comparison
+from ..denials import COMPARED, denials, denies, drops_denial, implied_denials, is_negative
 from ..figures import figures
 from ..outline import Line, overlaps
-from ..patterns import any_of, pattern
+from ..patterns import any_of
 from ..report import ClaimWarning
 from ..wording import Wording, terms
 
-_COMPARED = r"(?:more|less|fewer|later|earlier|longer|higher|lower|older|younger|greater) than|exceed"
-_NOT = pattern(
-    rf"""(?:\b(?:not|no|never|cannot|neither|none|nobody|nothing|ineligible|unable)|n't)\b
-    (?! (?:only|just|{_COMPARED})|\. ?\d|[-,])"""
-)
-_IMPLIED = any_of(
-    r"""nor|without|non|exclu\w+|exempt\w*|except\w*|bar(?:s|red)?|ban(?:s|ned)?|prohibit\w*|forbid\w*|prevent\w*
-    |lacks?|lacking|free(?! to)|outside|independent\w*|regardless|irrespective|optional|voluntary
-    |rul\w+ (?:\w+ ){0,3}out|le(?:ft|aves?) out|out of|off[ -]limits|refus\w+|reject\w*|den(?:y|ie[sd])|disregard\w*
-    |ignored|waive\w*|stop\w*|los(?:es?|t|ing)|forfeit\w*|fail\w*|avoid\w*|skip\w*|spared|refrain\w*|rather than
-    |instead|illegal\w*|invalid\w*|impossible|insufficient|offence|zero|nil|too late|closed|ceases?|ends?|against
-    |miss\w+|up to (?:you|the)|final|dis(?:qualif|allow|entitl)\w+|un(?!der|less|til|i[tvo])\w{4,}|(?!un)\w{3,}less
-    |whatever|whether|even if|same"""
-)
-_LIMIT = re.compile(rf"\b(?:{_COMPARED}|cap(?:s|ped)?|limit\w*|maximum|minimum|at (?:most|least)|up to|within)\b", re.I)
-_BOUNDED = re.compile(rf"\b(?:{_COMPARED}|over|under|above|below|beyond|before|after)", re.IGNORECASE)
-_NECESSITY = re.compile(
-    r"\b(?:only|must|needs?|ha(?:ve|s) to|require\w*|wait|confined|restricted|limited|reserved)\b", re.I
-)
-_PROVISO = re.compile(r"\b(?:unless|until|without|except|other than|outside)\b", re.IGNORECASE)
-
-
-def denies(text: str) -> bool:
-    return bool(_NOT.search(text))
-
-
-def _is_negative(text: str) -> bool:
-    return denies(text) or bool(_IMPLIED.search(text))
-
-
-def _denied(text: str) -> list[str]:
-    """The first few terms after each denial."""
-    return [term for found in _NOT.finditer(text) for term in terms(text[found.end() : found.end() + 80])[:3]]
-
-
-def drops_denial(restriction: str, claim: Wording) -> bool:
-    """Whether the claim has the very thing that `restriction` denies, and denies nothing."""
-    return not _is_negative(claim.glossed) and all(map(claim.has, _denied(restriction)[:2]))
+_LIMIT = any_of(rf"{COMPARED}\w*|cap(?:s|ped)?|limit\w*|maximum|minimum|at (?:most|least)|up to|within|threshold")
+_BOUNDED = any_of(rf"{COMPARED}\w*|over|under|above|below|beyond|before|after")
+_NECESSITY = any_of(r"only|must|needs?|ha(?:ve|s) to|require\w*|wait|confined|restricted|limited|reserved|depend\w*")
+_PROVISO = any_of("unless|until|without|except|other than|outside")
+_ONLY = any_of("only|solely|exclusively")
 
 
 def check(comparison: Comparison) -> Iterator[ClaimWarning]:
     said = clauses(Line(0, comparison.statement.text))
     for line in comparison.lines:
-        parts = _parts(line)
-        if lost := _lost(parts, said, line, comparison):
+        if lost := _lost(line, said, comparison):
             yield comparison.warning("negation_changed", "The claim loses a negation in the source:", [lost.span])
     spans = [line.span for line in comparison.sentences]
     if spans and _adds_denial(said, comparison):
@@ -67,34 +34,33 @@ def check(comparison: Comparison) -> Iterator[ClaimWarning]:
 def _parts(line: Line) -> list[Clause]:
     """A list item goes on with the clause that its stem ended in."""
     parts = clauses(line)
-    if line.stem is None or not (before := _parts(line.stem)):
+    if line.stem is None or line not in line.stem.items:
         return parts
-    if line not in line.stem.items:
-        return parts
+    before = _parts(line.stem)
     role: Role = next((part.role for part in reversed(before) if part.role != "aside"), "main")
-    return before + [
-        Clause(role, part.start, part.text) if part.start == line.start and part.role == "main" else part
-        for part in parts
-    ]
+    first = [replace(part, role=role) if part.role == "main" else part for part in parts[:1]]
+    return before + first + parts[1:]
 
 
-def _lost(parts: list[Clause], said: list[Clause], line: Line, comparison: Comparison) -> Clause | None:
-    statement = comparison.statement
+def _lost(line: Line, said: list[Clause], comparison: Comparison) -> Clause | None:
+    statement, parts = comparison.statement, _parts(line)
     conditions = [part for part in parts if part.role in ("condition", "circumstance") and denies(part.text)]
     denial = next((part for part in _relied_on(parts, line, comparison) if denies(part.text)), None)
     if denial is None:
-        lost = (part for part in conditions if _denied(part.text) and drops_denial(part.text, statement))
+        lost = (part for part in conditions if drops_denial(part.text, statement))
         return None if _NECESSITY.search(statement.text) else next(lost, None)
     whole = " ".join(part.text for part in parts)
-    if _is_turned_round(parts, statement) or _is_a_limit(whole, statement):
+    if _is_turned_round(parts, statement) or _is_a_limit(whole, statement) or _is_the_complement(whole, statement):
         return None
     # A negative word that the source has too, such as "unpaid", does not stand for its "not".
-    spoken = [part for part in said if part.role == "main" or not conditions]
-    return None if _implied(statement.text) - _implied(whole) or any(denies(part.text) for part in spoken) else denial
-
-
-def _implied(text: str) -> set[str]:
-    return {found.lower() for found in _IMPLIED.findall(text)}
+    if implied_denials(statement.text) - implied_denials(f"{whole} {comparison.source.title}"):
+        return None
+    if any(denies(part.text) for part in said if part.role == "main" or not conditions):
+        return None
+    # No list holds every way of saying no, so a claim in new words must be seen to say yes.
+    known = Wording(f"{comparison.source.record.label} {comparison.source.record.text}")
+    all_known = all(known.kept(statement.text).values())
+    return denial if all_known or any(each.is_affirmed_by(statement) for each in denials(denial.text)) else None
 
 
 def _relied_on(parts: list[Clause], line: Line, comparison: Comparison) -> list[Clause]:
@@ -121,6 +87,11 @@ def _is_a_limit(source: str, statement: Wording) -> bool:
     return bool(limits and _BOUNDED.search(source)) and not _same_limit(source, statement)
 
 
+def _is_the_complement(source: str, statement: Wording) -> bool:
+    """`Only A`, for `not B`, or the other way about."""
+    return bool(_ONLY.search(source)) != bool(_ONLY.search(statement.text))
+
+
 def _same_limit(source: str, statement: Wording) -> bool:
     return any(
         ours.direction and ours.direction == theirs.direction and ours.is_given_by(theirs)
@@ -130,49 +101,36 @@ def _same_limit(source: str, statement: Wording) -> bool:
 
 
 def _adds_denial(said: list[Clause], comparison: Comparison) -> bool:
-    source = " ".join(line.text for line in comparison.sentences)
-    parts = [part for line in comparison.lines for part in _parts(line)]
+    statement = comparison.statement
+    added = [each for part in said if part.role == "main" for each in denials(part.text) if not each.is_double]
+    parts = [part for line in comparison.lines for part in _parts(line)] if added else []
+    source = " ".join(part.text for part in parts)
     asserted = " ".join(part.text for part in parts if part.role == "main")
-    statement = comparison.statement.text
-    shared = {found.lower() for found in _IMPLIED.findall(statement)}
-    if denies(asserted) or {found.lower() for found in _IMPLIED.findall(asserted)} - shared:
+    if denies(asserted) or implied_denials(asserted) - implied_denials(statement.text):
         return False
-    if any(denies(heading) for heading in comparison.source.headings[-1:] if not re.match("If|You", heading)):
+    if any(denies(heading) and not heading.startswith(("If", "You")) for heading in comparison.source.headings[-1:]):
         return False
-    # "You must be 18" is "you cannot if you are under 18", and "only A" is "not B".
-    turned = _PROVISO.search(statement) or any(part.role != "main" and _is_negative(part.text) for part in said)
-    if re.search(r"\bonly\b", source, re.I) and not re.search(r"\bonly\b", statement, re.I):
+    # "You must be 18" is "you cannot if you are under 18".
+    turned = _PROVISO.search(statement.text) or any(part.role != "main" and is_negative(part.text) for part in said)
+    if turned and (_NECESSITY.search(source) or any(part.role != "main" for part in parts)):
         return False
-    if (turned and (_NECESSITY.search(source) or any(part.role != "main" for part in parts))) or (
-        _BOUNDED.search(statement)
-        and (_LIMIT.search(source) or _BOUNDED.search(source))
-        and not _same_limit(source, comparison.statement)
-    ):
+    bounded = _BOUNDED.search(statement.text) and (_LIMIT.search(source) or _BOUNDED.search(source))
+    if _is_the_complement(source, statement) or (bounded and not _same_limit(source, statement)):
         return False
+    near = [line.text for line in comparison.source.lines if statement.share(line.text) >= 0.5]
+    denied = {term for text in (source, *near) for each in denials(text) for term in each.terms}
+    denied.update(term for part in parts if part.role == "exception" for term in terms(part.text))
     affirmed = Wording(source)
-    denied_there = {
-        term
-        for line in comparison.source.lines
-        if comparison.statement.share(line.text) >= 0.5
-        for term in _denied(line.text)
-    }
-    denied_there.update(
-        term
-        for part in parts
-        if part.role != "main"
-        for term in (terms(part.text) if part.role == "exception" else _denied(part.text))
+    return any(
+        each.is_affirmed_by(affirmed) and any(map(affirmed.has, each.terms)) and denied.isdisjoint(each.terms)
+        for each in added
     )
-    for part in said:
-        denied = _denied(part.text) if part.role == "main" else []
-        if any(map(affirmed.has, denied)) and denied_there.isdisjoint(denied):
-            return True
-    return False
 
 
 def _reverses_limit(comparison: Comparison) -> bool:
     """`Under 18` for `over 18`, where nothing else is negative."""
-    source = " ".join(line.text for line in comparison.sentences)
-    if _is_negative(source) or _is_negative(comparison.statement.text):
+    source = " ".join(comparison.source.record.text[start:end] for start, end in comparison.quoted)
+    if is_negative(comparison.statement.text) or any(is_negative(line.text) for line in comparison.sentences):
         return False
     theirs = figures(source)
     for ours in comparison.statement.figures:

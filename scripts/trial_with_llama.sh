@@ -1,0 +1,21 @@
+#!/bin/sh
+# One small trial against a real model, on the demonstration bundle. It tests the plumbing, not the model.
+#   scripts/trial_with_llama.sh smol.gguf FOLDER
+# It needs ask-okf, curl and llama.cpp's llama-server on PATH. scripts/smollm_to_gguf.py makes smol.gguf.
+set -eu
+model=$1 trial=$2 port=${PORT:-18431}
+ASK_OKF_STORE=$(mktemp -d)
+export ASK_OKF_STORE
+
+llama-server -m "$model" --host 127.0.0.1 --port "$port" -c 8192 -t 1 -np 1 >"$ASK_OKF_STORE.log" 2>&1 &
+server=$!
+trap 'kill $server; rm -rf "$ASK_OKF_STORE" "$ASK_OKF_STORE.log"' EXIT
+curl -sf --retry 60 --retry-delay 1 --retry-all-errors -o /dev/null "http://127.0.0.1:$port/health"
+
+ask-okf trial init "$trial" --question "Is storm compensation counted?" --max-bytes 8192 \
+  --base-url "http://127.0.0.1:$port/v1" --model smollm2-135m
+# The client's table is the last in the plan.
+printf 'temperature = 0.2\nseed = 1\nmax_tokens = 1200\n' >>"$trial/trial.toml"
+ask-okf trial freeze "$trial"
+ask-okf trial run "$trial" || echo "Some call gave no answer. Its receipt is kept."
+ask-okf trial report "$trial" --check

@@ -1,0 +1,1 @@
+"""Give several models the same frozen evidence, and check and keep every answer."""

@@ -1,0 +1,43 @@
+"""Have a separate model review every claim. Its review is fallible, and accepts nothing.
+
+This calls a model, which may cost money. The exit status is 1 if any claim goes unreviewed.
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from ...output import say
+from . import _shared
+
+
+def configure(parser: ArgumentParser) -> None:
+    _shared.add_folder(parser)
+    parser.add_argument("--client", required=True, choices=("claude", "codex", "openai"), help="the reviewer")
+    parser.add_argument("--model", help="the reviewer's model")
+    _shared.add_endpoint(parser)
+    _shared.add_dry_run(parser)
+
+
+def run(arguments: Namespace) -> int:
+    import sys
+
+    from ....studies.trials.critique import NOT_REVIEWED, answers_due, critique
+    from ....studies.trials.ledger import write_report
+    from ....studies.trials.replaying import Replay
+    from ....text import counted
+
+    replay, reviewer = Replay(arguments.folder), _shared.client_of(arguments.client, arguments.model, arguments)
+    calls = counted(len(answers_due(replay, reviewer)), "model call")
+    say(f"This {'would' if arguments.dry_run else 'will'} make {calls}: one for each answer that has claims.")
+    sys.stdout.flush()
+    if arguments.dry_run:
+        return 0
+    try:
+        path, written = critique(replay, reviewer, _shared.show_call)
+    finally:
+        write_report(arguments.folder)
+    seen = [
+        each.model_review_observation != NOT_REVIEWED for review in written.reviews for each in review.claim_reviews
+    ]
+    say(f"The model reviewed {sum(seen)} of {counted(len(seen), 'claim')}. Human acceptance is pending.")
+    say(f"Wrote {path}, and added it to the report.")
+    return int(not all(seen))

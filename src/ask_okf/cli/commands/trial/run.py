@@ -1,0 +1,48 @@
+"""Call each client on each case that it has not yet attempted.
+
+This calls models, which may cost money. The exit status is 1 if any call gives no answer.
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from ...output import say
+from . import _shared
+
+
+def configure(parser: ArgumentParser) -> None:
+    _shared.add_folder(parser)
+    parser.add_argument("--client", action="append", default=[], metavar="NAME", help="only this client")
+    parser.add_argument("--case", action="append", default=[], metavar="NAME", help="only this case")
+    parser.add_argument("--attempt", type=int, default=1, metavar="N", help="a new number tries again (default 1)")
+    _shared.add_dry_run(parser)
+
+
+def run(arguments: Namespace) -> int:
+    import sys
+    from collections import Counter
+
+    from ....studies.trials import running
+    from ....studies.trials.formats import PAGE
+    from ....studies.trials.ledger import write_report
+    from ....studies.trials.replaying import Replay
+    from ....text import counted
+
+    trial = Replay(arguments.folder).trial
+    cells = running.cells_due(trial, arguments.client, arguments.case, arguments.attempt)
+    if not cells:
+        say(f"No call is due. Nothing is retried by itself: to try again, add --attempt {arguments.attempt + 1}.")
+        return 0
+    shares = ", ".join(f"{count} to {name}" for name, count in Counter(cell.provider for cell in cells).items())
+    say(f"This {'would' if arguments.dry_run else 'will'} make {counted(len(cells), 'model call')}: {shares}.")
+    sys.stdout.flush()
+    if arguments.dry_run:
+        return 0
+    answered = 0
+    try:
+        for cell, called in running.run(trial, cells):
+            _shared.show_call(cell.path, called)
+            answered += called.receipt.answer_present
+    finally:
+        write_report(arguments.folder)
+    say(f"Read the answers and their warnings in {arguments.folder / PAGE}")
+    return int(answered < len(cells))

@@ -1,0 +1,1 @@
+"""Fixed-evidence trials: several models answer from the same frozen packages, and every attempt is kept."""

@@ -1,0 +1,221 @@
+"""The files that a trial writes. Digests are hex SHA-256, and None means unknown."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from ...answers.report import Assessment
+from ...canonical import Value
+from ...package import Binding, Budget, Spending, Status
+from ..clients import ClientSettings
+from ..clients.reply import FormattingEvent, Json
+from .plan import Name
+
+PROTOCOL, CATALOGUE, SCHEMA = "protocol.json", "contexts.json", "answer.schema.json"
+RECEIPT, OUTPUT, ANSWER = "receipt.json", "model-output.json", "answer.json"
+LEDGER, PAGE = "results.json", "report.html"
+EARLIER_INPUTS, CRITIQUES = "input-snapshots", "critiques"
+
+COST_POLICY = "Usage is as each client reported it. Clients count differently, so it establishes no price or saving."
+
+Digest = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
+Pending = Literal["pending"]
+AttemptStatus = Literal[
+    "actual-model-response-retained",
+    "provider-call-failed",
+    "rejected-observed-tool-event",
+    "provider-timeout",
+    "provider-or-output-error",
+]
+ANSWERED: AttemptStatus = "actual-model-response-retained"
+
+
+class Amendment(Value, frozen=True, kw_only=True):
+    reason: str
+    made_at: str
+    changed: tuple[str, ...]
+    attempts_before: int
+    previous_protocol_sha256: Digest
+    previous_context_manifest_sha256: Digest
+
+
+class Protocol(Value, frozen=True, kw_only=True):
+    schema: Literal["okf-fixed-staff-model-protocol.v1"]
+    purpose: str
+    selection_reason: str
+    selected_cases: tuple[Name, ...]
+    context_budget: Budget
+    providers: tuple[Name, ...]
+    clients: dict[str, ClientSettings]
+    exact_quotations: bool
+    timeout_seconds: float
+    system_prompt: str
+    user_prompt: str
+    answer_schema: str
+    allowed_formatting_events: dict[str, tuple[str, ...]]
+    amendment_history: tuple[Amendment, ...]
+    tool_policy: str
+    model_policy: str
+    retry_policy: str
+    review_policy: str
+    cost_policy: str
+
+
+class Case(Value, frozen=True, kw_only=True):
+    id: Name
+    question: str
+    path: Annotated[str, Meta(pattern=r"^contexts/[a-z0-9_-]+\.json\Z")]
+    sha256: Digest
+    bytes: int
+    context_id: str
+    evidence_status: Status
+    selected_records: int
+    relationships: int
+    truncated: bool
+    budget: Spending
+
+
+class Pins(Value, frozen=True, kw_only=True):
+    protocol_sha256: Digest
+    plan_sha256: Digest
+    system_prompt_sha256: Digest
+    user_prompt_sha256: Digest
+    schema_sha256: Digest
+
+
+class Catalogue(Value, frozen=True, kw_only=True):
+    schema: Literal["okf-fixed-staff-contexts.v1"]
+    inputs: Pins
+    bundle: str
+    version: str
+    binding: Binding
+    semantic_snapshot: str
+    scope: str
+    cases: tuple[Case, ...]
+
+
+class Inputs(Value, frozen=True, kw_only=True):
+    context_path: str
+    context_sha256: Digest
+    context_id: str
+    context_bytes: int
+    system_prompt_sha256: Digest
+    prompt_sha256: Digest
+    schema_sha256: Digest
+    protocol_sha256: Digest
+    context_manifest_sha256: Digest
+
+
+class Receipt(Value, frozen=True, kw_only=True):
+    schema: Literal["okf-paired-staff-model-attempt.v1", "ask-okf-critique-call.v1"]
+    provider: str
+    case_id: str
+    attempt: str
+    status: AttemptStatus
+    started_at: str
+    finished_at: str
+    elapsed_seconds: float
+    harness_sha256: Digest
+    inputs: Inputs
+    artefacts: dict[Literal["model-output.json", "answer.json"], Digest]
+    answer_present: bool
+    model_override: str | None
+    tools_requested: tuple[str, ...]
+    mcp_servers: tuple[str, ...]
+    human_review: Pending
+    comparative_accuracy_or_affordability_established: bool
+    cost_boundary: str
+    # The rest are left out where the call did not get so far.
+    isolation: str | None = None
+    cli_version: str | None = None
+    exit_code: int | None = None
+    stdout_sha256: Digest | None = None
+    stderr_sha256: Digest | None = None
+    observed_tool_events: tuple[str, ...] | None = None
+    formatting_events: tuple[FormattingEvent, ...] | None = None
+    reported_models: tuple[str, ...] | None = None
+    usage: Json | None = None
+    mechanical_assessment: Assessment | None = None
+    timeout_seconds: float | None = None
+    error_category: str | None = None
+
+
+class Entry(Value, frozen=True, kw_only=True):
+    provider: str
+    case_id: str
+    attempt: str
+    receipt: str
+    receipt_sha256: Digest
+    status: AttemptStatus
+    reported_models: tuple[str, ...] | None
+    elapsed_seconds: float
+    usage: Json | None
+    mechanical_assessment: Assessment | None
+    observed_tool_events: tuple[str, ...] | None
+    tool_event_census_status: Literal["retained", "not-retained-for-failed-attempt"]
+    context_sha256: Digest
+    authored_prompt_sha256: Digest
+
+
+class Pair(Value, frozen=True, kw_only=True):
+    case_id: str
+    attempts: dict[str, str | None]
+    """Each provider's latest answered attempt."""
+    both_responses_retained: bool
+    same_public_context_and_authored_prompt: bool
+
+
+class Ledger(Value, frozen=True, kw_only=True):
+    schema: Literal["okf-paired-staff-results.v1"]
+    protocol_sha256: Digest
+    context_manifest_sha256: Digest
+    attempts: tuple[Entry, ...]
+    pairs: tuple[Pair, ...]
+    limitations: tuple[str, ...]
+    human_review: Pending
+    specialist_accepted: bool
+    comparative_accuracy_or_affordability_established: bool
+    unfinished_attempts: tuple[str, ...] = ()
+    """Folders with no receipt, left by a harness that was killed outright."""
+    critique_files: dict[str, Digest] = {}  # noqa: RUF012
+
+
+class Diagnostic(Value, frozen=True, kw_only=True):
+    record_id: str
+    locator: str
+    exact_quote: bool
+    whitespace_normalised_match: bool
+
+
+class ClaimReview(Value, frozen=True, kw_only=True):
+    claim_id: str
+    model_review_observation: str
+    explanation: str
+    citation_diagnostics: tuple[Diagnostic, ...]
+    human_acceptance: Pending
+
+
+class Review(Value, frozen=True, kw_only=True):
+    provider: str
+    case_id: str
+    attempt: str
+    answer_path: str
+    answer_sha256: Digest
+    context_sha256: Digest
+    claim_reviews: tuple[ClaimReview, ...]
+    answer_level_findings: tuple[str, ...]
+    control_observation: str | None
+    human_review: Pending
+
+
+class Critique(Value, frozen=True, kw_only=True):
+    schema: Literal["okf-staff-claim-model-critique.v1"]
+    review_type: str
+    reviewer: str
+    basis: str
+    human_review: Pending
+    specialist_accepted: bool
+    unsupported_claim_rate: None
+    answer_quality_score: None
+    limitations: tuple[str, ...]
+    reviews: tuple[Review, ...]

@@ -1,0 +1,122 @@
+"""A frozen trial's inputs, each verified against its digest before it is used."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from ...canonical import decode, sha256
+from ...errors import InputError, IntegrityError
+from ...package import Package
+from ...text import to_text
+from ..clients import Call
+from ..clients.reply import Json
+from .formats import CATALOGUE, EARLIER_INPUTS, LEDGER, PROTOCOL, SCHEMA, Case, Catalogue, Inputs, Ledger, Protocol
+from .plan import PLAN, SYSTEM_PROMPT, USER_PROMPT
+
+T = TypeVar("T")
+
+PLACEHOLDER = "{{CONTEXT_JSON}}"
+_RESTORE = "Restore it."
+_AMEND = "Restore it, or record the change with `ask-okf trial freeze --amend REASON`."
+
+
+def read_file(folder: Path, name: str) -> bytes:
+    try:
+        return (folder / name).read_bytes()
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+        raise IntegrityError(f"{name} is missing from {folder}. {_RESTORE}") from None
+
+
+def read_pinned(folder: Path, name: str, digest: str, pinned_in: str, remedy: str = _RESTORE) -> bytes:
+    """Raises IntegrityError, which names the file and the one that pins it."""
+    data = read_file(folder, name)
+    if sha256(data) != digest:
+        raise IntegrityError(f"{name} has been altered: it does not match its digest in {pinned_in}. {remedy}")
+    return data
+
+
+def parse(data: bytes, kind: type[T], name: str) -> T:
+    """A file that the harness wrote, and so one that is malformed only if it was altered."""
+    try:
+        return decode(data, kind, name)
+    except InputError as error:
+        raise IntegrityError(f"{str(error).rpartition('. ')[0]}. It has been altered. {_RESTORE}") from None
+
+
+@dataclass(frozen=True, slots=True)
+class Frozen:
+    """What the harness wrote when the trial was last frozen, and the ledger that pins it."""
+
+    folder: Path
+    ledger: Ledger
+    catalogue: Catalogue
+    protocol: Protocol
+
+    @staticmethod
+    def open(folder: Path) -> "Frozen":
+        """Raises InputError if the trial is not frozen, and IntegrityError if it was altered."""
+        if not is_frozen(folder):
+            step = "freeze" if (folder / PLAN).is_file() else "init"
+            raise InputError(f"{folder} is not a frozen trial. Run `ask-okf trial {step}` first.")
+        ledger = parse(read_file(folder, LEDGER), Ledger, LEDGER)
+        catalogue = parse(read_pinned(folder, CATALOGUE, ledger.context_manifest_sha256, LEDGER), Catalogue, CATALOGUE)
+        protocol = parse(read_pinned(folder, PROTOCOL, catalogue.inputs.protocol_sha256, CATALOGUE), Protocol, PROTOCOL)
+        return Frozen(folder, ledger, catalogue, protocol)
+
+
+def is_frozen(folder: Path) -> bool:
+    return any((folder / name).exists() for name in (LEDGER, CATALOGUE, PROTOCOL))
+
+
+class Trial:
+    def __init__(self, folder: Path) -> None:
+        """Raises InputError or IntegrityError."""
+        frozen = Frozen.open(folder)
+        self.folder, self.catalogue, self.protocol = folder, frozen.catalogue, frozen.protocol
+        self.catalogue_sha256 = frozen.ledger.context_manifest_sha256
+        self.cases = {case.id: case for case in self.catalogue.cases}
+        pins = self.catalogue.inputs
+        read_pinned(folder, PLAN, pins.plan_sha256, CATALOGUE, _AMEND)
+        self._system = to_text(read_pinned(folder, SYSTEM_PROMPT, pins.system_prompt_sha256, CATALOGUE, _AMEND))
+        self._user = to_text(read_pinned(folder, USER_PROMPT, pins.user_prompt_sha256, CATALOGUE, _AMEND))
+        self._schema = parse(read_pinned(folder, SCHEMA, pins.schema_sha256, CATALOGUE), Json, SCHEMA)
+        self.packages = {case.id: Package.from_json(self._context(case)) for case in self.catalogue.cases}
+        self.protocols = {(pins.protocol_sha256, self.catalogue_sha256): self.protocol}
+        """Today's and each earlier one, by its own digest and its catalogue's."""
+        for amendment in self.protocol.amendment_history:
+            digests = (amendment.previous_protocol_sha256, amendment.previous_context_manifest_sha256)
+            protocol, _ = (read_pinned(folder, earlier_input(each), each, PROTOCOL) for each in digests)
+            self.protocols[digests] = parse(protocol, Protocol, earlier_input(digests[0]))
+
+    def _context(self, case: Case) -> bytes:
+        return read_pinned(self.folder, case.path, case.sha256, CATALOGUE)
+
+    def call_for(self, case: Case) -> Call:
+        prompt = self._user.replace(PLACEHOLDER, self._context(case).decode())
+        return Call(
+            system=self._system, prompt=prompt, schema=self._schema, timeout_seconds=self.protocol.timeout_seconds
+        )
+
+    def inputs_for(self, case: Case) -> Inputs:
+        pins = self.catalogue.inputs
+        return Inputs(
+            context_path=case.path,
+            context_sha256=case.sha256,
+            context_id=case.context_id,
+            context_bytes=case.bytes,
+            system_prompt_sha256=pins.system_prompt_sha256,
+            prompt_sha256=sha256(self.call_for(case).prompt.encode()),
+            schema_sha256=pins.schema_sha256,
+            protocol_sha256=pins.protocol_sha256,
+            context_manifest_sha256=self.catalogue_sha256,
+        )
+
+
+def earlier_input(digest: str) -> str:
+    return f"{EARLIER_INPUTS}/{digest}.json"
+
+
+def attempt_folders(folder: Path) -> list[str]:
+    """`provider/case/attempt-NN`, in order."""
+    found = (path for path in folder.glob("*/*/attempt-[0-9][0-9]") if path.is_dir())
+    return sorted(path.relative_to(folder).as_posix() for path in found)

@@ -1,0 +1,102 @@
+"""A trial's ledger and page, which follow from its other files and from nothing else."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ...errors import IntegrityError
+from ..files import rewrite, written_json
+from .formats import LEDGER, PAGE, RECEIPT, Entry, Ledger, Pair
+from .frozen import Frozen, read_file
+from .page import render_page
+from .replaying import Attempt, Replay
+
+_LIMITATIONS = (
+    "The checks are mechanical. An answer that passes them may still be wrong.",
+    "A few attempts at chosen questions rank no model and measure no accuracy or cost.",
+    "The clients had the same package and prompts, but each may add instructions of its own.",
+)
+
+
+def first_ledger(protocol_sha256: str, context_manifest_sha256: str) -> Ledger:
+    return Ledger(
+        schema="okf-paired-staff-results.v1",
+        protocol_sha256=protocol_sha256,
+        context_manifest_sha256=context_manifest_sha256,
+        attempts=(),
+        pairs=(),
+        limitations=_LIMITATIONS,
+        human_review="pending",
+        specialist_accepted=False,
+        comparative_accuracy_or_affordability_established=False,
+    )
+
+
+def ledger_of(replay: Replay) -> Ledger:
+    trial = replay.trial
+    return replace(
+        first_ledger(trial.catalogue.inputs.protocol_sha256, trial.catalogue_sha256),
+        attempts=tuple(map(_entry, replay.attempts)),
+        pairs=tuple(_pair(replay, case) for case in trial.cases),
+        unfinished_attempts=tuple(replay.unfinished),
+        critique_files=replay.critique_files,
+    )
+
+
+def _entry(attempt: Attempt) -> Entry:
+    receipt = attempt.receipt
+    counted = receipt.observed_tool_events is not None
+    return Entry(
+        provider=receipt.provider,
+        case_id=receipt.case_id,
+        attempt=receipt.attempt,
+        receipt=f"{attempt.path}/{RECEIPT}",
+        receipt_sha256=attempt.receipt_sha256,
+        status=receipt.status,
+        reported_models=receipt.reported_models,
+        elapsed_seconds=receipt.elapsed_seconds,
+        usage=receipt.usage,
+        mechanical_assessment=receipt.mechanical_assessment,
+        observed_tool_events=receipt.observed_tool_events,
+        tool_event_census_status="retained" if counted else "not-retained-for-failed-attempt",
+        context_sha256=receipt.inputs.context_sha256,
+        authored_prompt_sha256=receipt.inputs.prompt_sha256,
+    )
+
+
+def _pair(replay: Replay, case: str) -> Pair:
+    latest = {provider: replay.latest.get((provider, case)) for provider in replay.trial.protocol.providers}
+    is_paired = len(latest) > 1 and all(latest.values())
+    return Pair(
+        case_id=case,
+        attempts={provider: each.receipt.attempt if each else None for provider, each in latest.items()},
+        both_responses_retained=is_paired,
+        # Replay has refused any attempt whose package or prompt was not the frozen one.
+        same_public_context_and_authored_prompt=is_paired,
+    )
+
+
+def write_report(folder: Path) -> Ledger:
+    """Raises IntegrityError, and then writes nothing."""
+    replay = Replay(folder)
+    ledger = ledger_of(replay)
+    page = render_page(replay, ledger)
+    rewrite(folder / LEDGER, written_json(ledger))
+    rewrite(folder / PAGE, page)
+    return ledger
+
+
+def check_report(folder: Path) -> Ledger:
+    """Raises IntegrityError unless the ledger, and the page if there is one, are byte for byte what replay gives."""
+    replay = Replay(folder)
+    ledger, recorded = ledger_of(replay), Frozen.open(folder).ledger
+    again = "If that is as it should be, run `ask-okf trial report` to write it again."
+    known = {entry.receipt for entry in recorded.attempts}.union(recorded.critique_files)
+    for name in (*(entry.receipt for entry in ledger.attempts), *ledger.critique_files):
+        if name not in known:
+            raise IntegrityError(f"{name} is not in {LEDGER}. {again}")
+    if read_file(folder, LEDGER) != written_json(ledger):
+        raise IntegrityError(f"{LEDGER} is not what the receipts give. {again}")
+    if (folder / PAGE).exists() and read_file(folder, PAGE) != render_page(replay, ledger):
+        raise IntegrityError(f"{PAGE} has been altered, or was written by another release of Ask OKF. {again}")
+    return ledger
