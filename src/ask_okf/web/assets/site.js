@@ -23,13 +23,15 @@ function shardOf(word) {
   return Array.from(start, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** A word's stem and postings. A form that the guidance never uses gets the longest stem that it starts with. */
+/** A word's stem and postings. A form that the guidance never uses is tried without its ending. */
 async function lookUp(word, index) {
   if (!index.shards.includes(shardOf(word))) return [];
   const { terms, postings } = await load(`words-${shardOf(word)}`);
-  if (Object.hasOwn(terms, word)) return [terms[word], postings[terms[word]]];
-  for (let end = word.length; end >= Math.max(4, word.length - 3); end--) {
-    if (Object.hasOwn(postings, word.slice(0, end))) return [word.slice(0, end), postings[word.slice(0, end)]];
+  const shortest = /\d/.test(word) ? word.length : Math.max(Math.min(4, word.length), word.length - 3);
+  for (let end = word.length; end >= shortest; end--) {
+    const start = word.slice(0, end);
+    const term = Object.hasOwn(terms, start) ? terms[start] : start;
+    if (Object.hasOwn(postings, term)) return [term, postings[term]];
   }
   return [];
 }

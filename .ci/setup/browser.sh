@@ -1,0 +1,2 @@
+# The browser in which the reader and the exports are tested.
+from_debian chromium fonts-liberation

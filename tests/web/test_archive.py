@@ -1,0 +1,157 @@
+import gzip
+import json
+
+import pytest
+from guidance import MARKUP
+from playwright.sync_api import expect
+from support import shared, write
+
+from ask_okf import Budget
+from ask_okf.canonical import sha256
+from ask_okf.web.exports.deployed import verify_site
+
+SAVINGS = "What is the savings limit for the Lantern Grant?"
+
+
+def pin(path, data):
+    return {"path": path, "bytes": len(data), "sha256": sha256(data)}
+
+
+@pytest.fixture
+def export(cli, library, tmp_path):
+    return lambda *inputs: cli("export", "archive", *inputs, "--out", tmp_path / "archive", "--store", library.address)
+
+
+@pytest.fixture
+def savings(library):
+    return library.open("manual").ask(SAVINGS)
+
+
+@pytest.fixture
+def archive(export, library, savings, tmp_path):
+    odd = library.open("odd").ask(f"ferry {MARKUP}")
+    # The first is saved as PowerShell would save it.
+    indented = json.dumps(json.loads(savings.to_json()), indent=2).encode("utf-16")
+    write(tmp_path, {"Savings limit.json": indented, "odd.json": odd.to_json()})
+    assert export(tmp_path / "Savings limit.json", tmp_path / "odd.json", "--approved").status == 0
+    return tmp_path / "archive"
+
+
+def case_of(archive, package):
+    return archive / sha256(package.to_json().encode())
+
+
+def registry(folder, package, **changes):
+    """`package` is canonical JSON."""
+    zipped, receipt = gzip.compress(package), b"{}"
+    canonical = {"encoding": "gzip", "canonical_bytes": len(package), "canonical_sha256": sha256(package)}
+    case = {
+        "id": "chosen",
+        "title": "A chosen case",
+        "observation_kind": "public",
+        "publication_note": "Approved.",
+        "package": pin("saved/package.gz", zipped) | canonical,
+        "receipt": pin("receipt.json", receipt),
+        "source_version": "0" * 40,
+        "engine_id": None,
+        "original_engine_id": None,
+        "approved_publication": True,
+        "question_sha256": sha256(json.loads(package)["question"].encode()),
+    }
+    listing = json.dumps({"schema": "okf-context-archive-registry.v1", "cases": [case | changes]})
+    return write(folder, {"saved/package.gz": zipped, "receipt.json": receipt, "cases.json": listing}) / "cases.json"
+
+
+def test_the_reader_verifies_and_shows_each_case(page, archive, host, savings, accessible):
+    page.goto(url := host(archive))
+    expect(page.locator(".rows li")).to_have_count(2)
+    accessible(page)
+    page.get_by_role("link", name=SAVINGS).click()
+    for words in ("Verified.", "Status: sufficient", "£6,000", "paragraph 2.1", savings.context_id):
+        expect(page.locator("main")).to_contain_text(words)
+    accessible(page)
+    page.goto(url + "#odd")
+    expect(page.get_by_role("heading", level=1)).to_have_text(f"ferry {MARKUP}")
+    expect(page.locator("main")).to_contain_text(f"Ferry fares {MARKUP}")
+    assert not page.locator("main :is(img, script)").count()
+    assert verify_site(url, archive).files == sum(path.is_file() for path in archive.rglob("*")) - 1
+
+
+@pytest.mark.parametrize("victim", ["index", "descriptor", "package", '"record_text"', '"section":"package"', "gone"])
+def test_a_tampered_archive_shows_no_evidence(page, archive, host, savings, export, victim):
+    case = case_of(archive, savings)
+    named = {"index": archive / "index.json", "descriptor": case / "descriptor.json"}
+    holding = (path for path in case.glob("data/*") if victim in (text := path.read_text("utf-8")) and "£6,000" in text)
+    path = named.get(victim) or next(holding, None) if victim not in ("package", "gone") else case / "package.json"
+    if victim == "gone":
+        path.unlink()
+    else:
+        path.write_bytes(path.read_bytes().replace(b"savings", b"savinqs"))
+    page.goto(host(archive) + "#savings-limit")
+    expect(page.get_by_role("alert")).to_contain_text("could not be loaded" if victim == "gone" else "has been altered")
+    assert "£6,000" not in page.content()
+    if victim != "index" and victim != "descriptor":
+        assert path.name in export(case, "--approved").err
+
+
+def test_the_originals_case_opens_unchanged(page, export, host, tmp_path):
+    [case] = shared("interop/published/archive").iterdir()
+    assert export(case, "--approved").status == 0
+    for path in case.rglob("*.json"):
+        assert (tmp_path / "archive" / path.relative_to(case.parent)).read_bytes() == path.read_bytes()
+    page.goto(host(tmp_path / "archive"))
+    page.get_by_role("link", name="Unknown-term control").click()
+    for words in ("Verified.", "xylophonicquasarteleportation", "Status: insufficient", "No passages"):
+        expect(page.locator("main")).to_contain_text(words)
+
+
+def test_the_originals_package_gives_the_originals_files(export, tmp_path):
+    [case] = shared("interop/published/archive").iterdir()
+    assert export(registry(tmp_path, (case / "package.json").read_bytes())).status == 0
+    ours, theirs = (
+        json.loads((each / "descriptor.json").read_bytes()) for each in (tmp_path / "archive" / case.name, case)
+    )
+    assert ours.keys() == theirs.keys()
+    same = ("sections", "record_indexes", "counts", "limits", "budget", "question_sha256", "package_sha256")
+    assert [ours[key] for key in same] == [theirs[key] for key in same]
+
+
+def test_the_largest_package_keeps_within_the_formats_limits(build, cli, tmp_path):
+    rows = (json.dumps({"_id": str(n), "text": f"Fee {n} " + 'is "due" 🏮 ' * 90}) for n in range(220))
+    package = build({"rows.jsonl": "\n".join(rows)}).ask("fee", Budget(max_nodes=200))
+    saved = write(tmp_path, {"large.json": package.to_json()}) / "large.json"
+    assert cli("export", "archive", saved, "--approved", "--out", tmp_path / "out").status == 0
+    case = case_of(tmp_path / "out", package)
+    descriptor = json.loads((case / "descriptor.json").read_bytes())
+    assert len(descriptor["record_indexes"]) > 1
+    assert max(each["bytes"] for each in descriptor["record_indexes"] + descriptor["catalogues"]) <= 16_384
+
+    def values(pins):
+        return [json.loads((case / "data" / f"{each['sha256']}.json").read_bytes()) for each in pins]
+
+    entries = [entry for index in values(descriptor["record_indexes"]) for entry in index]
+    texts = ["".join(part["data"] for part in values(entry["text"])) for entry in entries]
+    assert texts == [record.text for record in package.passages]
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"approved_publication": False}, "not approved"),
+        ({"question_sha256": "0" * 64}, "question_sha256"),
+        ({"receipt": pin("receipt.json", b"[]")}, "receipt.json has been altered"),
+        ({"receipt": pin("../receipt.json", b"{}")}, "receipt.path"),
+    ],
+)
+def test_a_registry_is_checked(export, savings, tmp_path, changes, cause):
+    assert cause in export(registry(tmp_path, savings.to_json().encode(), **changes)).err
+    assert not (tmp_path / "archive").exists()
+
+
+def test_a_saved_package_must_be_approved_unaltered_and_given_once(export, savings, tmp_path):
+    text = savings.to_json()
+    write(tmp_path, {"a.json": text, "b.json": text, "altered.json": text.replace("6,000", "9,000")})
+    assert SAVINGS in export(tmp_path / "a.json").err
+    assert "altered.json: The package has been altered" in export(tmp_path / "altered.json", "--approved").err
+    assert "the same package" in export(tmp_path / "a.json", tmp_path / "b.json", "--approved").err
+    assert export(tmp_path / "a.json", "--approved").status == export(tmp_path / "a.json", "--check").status == 0
