@@ -1,5 +1,6 @@
 """The pages that show a bundle: its documents, their passages and their stored files."""
 
+import html
 import posixpath
 import re
 from collections.abc import Sequence
@@ -8,7 +9,6 @@ from urllib.parse import quote
 from starlette.responses import Response
 
 from ..errors import InputError, NotFoundError
-from ..model import Record
 from ..store.snapshot import PassageInPlace
 from ..text import to_text
 from .links import Links, is_pdf
@@ -17,6 +17,7 @@ from .visit import Visit
 
 _MAX_TEXT_BYTES = 16 << 20
 _LINES_AROUND = 150
+_PIECES = 8
 _MAX_LINE = 5_000
 
 
@@ -49,7 +50,7 @@ def passage(visit: Visit) -> Response:
     snapshot = visit.snapshot()
     place, places = snapshot.passage(visit.path["id"]), snapshot.document(visit.path["id"])
     position = _position(places, place.record.id)
-    outline = [] if position is None else Outline(places).around(position)
+    outline = [] if position is None else Outline(places).around(position, position)
     return visit.page("passage.html", snapshot=snapshot, links=Links(snapshot), place=place, outline=outline)
 
 
@@ -63,7 +64,7 @@ def source(visit: Visit) -> Response:
     snapshot = visit.snapshot()
     place = snapshot.passage(visit.path["id"])
     lines = _lines(snapshot.source_file(place.source.sha256))
-    here = _lines_of(place.record, lines)
+    here = _lines_of(place, lines)
     start = max(0, here.start - 1 - _LINES_AROUND)
     window = lines[start : here.start + min(len(here), _LINES_AROUND) + _LINES_AROUND]
     shown = [(n, line[:_MAX_LINE] + " …" * (len(line) > _MAX_LINE)) for n, line in enumerate(window, start + 1)]
@@ -73,21 +74,25 @@ def source(visit: Visit) -> Response:
 
 
 def _lines(data: bytes) -> list[str]:
-    """None for a file that is not text, or is too large to show."""
+    """Empty for a file that is not text, or is too large to show."""
     try:
         return to_text(data).removesuffix("\n").split("\n") if len(data) <= _MAX_TEXT_BYTES else []
     except InputError:
         return []
 
 
-def _lines_of(record: Record, lines: list[str]) -> range:
-    """Line numbers, from 1: those of the locator, else the one line that has the passage's opening, else none."""
+def _lines_of(place: PassageInPlace, lines: list[str]) -> range:
+    """Line numbers, from 1: the locator's, else the one line that has a piece of the passage or its heading."""
+    record = place.record
     if stated := re.match(r"lines? (\d+)(?:-(\d+))?", record.locator):
         return range(int(stated[1]), int(stated[2] or stated[1]) + 1)
-    opening = record.text.partition("\n")[0]
-    for sought in (opening[:200], f'"{record.locator}"', opening[:40]):
-        if len(found := [n for n, line in enumerate(lines, 1) if sought in line]) == 1:
-            return range(found[0], found[0] + 1)
+    pieces = [piece.strip(" -") for piece in re.findall(r"[^\n|\[\]()]{24,}", record.text)[:_PIECES]]
+    headings = [f">{heading}<" for heading in place.headings[-1:]]
+    text = "\n".join(html.unescape(line).replace("\n", " ") for line in lines)
+    for sought in (f'"{record.locator}"', *pieces[:1], *(piece[:40] for piece in pieces), *headings):
+        if text.count(sought) == 1:
+            number = text.count("\n", 0, text.index(sought)) + 1
+            return range(number, number + 1)
     return range(1, 1)
 
 

@@ -13,12 +13,14 @@ from typing import Literal
 from markupsafe import Markup, escape
 
 from ..model import is_web_url
-from ..text import STOP_WORDS
+from ..text import STOP_WORDS, words
 
 _ITEM = re.compile(r"( *)([-*+•]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)]) +(\S.*)")
 _BAR = re.compile(r"(?<!\\)\|")
 _RULE = re.compile(r":?-+:?")
-_LINK_TARGET = r"(?<=\])\([^\s()]{1,500}\)"
+_TARGET = re.compile(r"(?<=\])\(([^\s()]{1,500})\)")
+_TARGET_OR_WORD = re.compile(_TARGET.pattern + r"|[^\W_]+")
+_ENDING = re.compile(r"(?<=\w{4})(?:ing|ed|es|e|s)$")
 _MAX_DEPTH = 4
 
 
@@ -34,16 +36,16 @@ class Block:
 
 def blocks(text: str, matched: Iterable[str] = ()) -> Iterator[Block]:
     """With the `matched` words, and their plain inflections, marked."""
-    pattern = _pattern(matched)
+    forms = _forms(matched)
     for kind, run in groupby(text.split("\n"), _kind):
         lines = list(run)
         if kind == "table" and len(lines) > 1:
-            yield _table(lines, pattern)
+            yield _table(lines, forms)
         elif kind == "item":
             for item in filter(None, map(_ITEM.fullmatch, lines)):
-                yield Block("item", _marked(item[3], pattern), item[2], min(len(item[1]) // 2, _MAX_DEPTH))
+                yield Block("item", _marked(item[3], forms), item[2], min(len(item[1]) // 2, _MAX_DEPTH))
         elif kind != "blank":
-            yield Block("paragraph", _marked("\n".join(lines), pattern))
+            yield Block("paragraph", _marked("\n".join(lines), forms))
 
 
 def _kind(line: str) -> str:
@@ -52,27 +54,27 @@ def _kind(line: str) -> str:
     return "item" if _ITEM.fullmatch(line) else "paragraph" if line.strip() else "blank"
 
 
-def _table(lines: list[str], pattern: re.Pattern[str]) -> Block:
+def _table(lines: list[str], forms: set[str]) -> Block:
     cells = [[cell.strip().replace("\\|", "|") for cell in _BAR.split(line)[1:-1]] for line in lines]
-    rows = tuple(tuple(_marked(cell, pattern) for cell in row) for row in cells)
+    rows = tuple(tuple(_marked(cell, forms) for cell in row) for row in cells)
     # A row of single dashes is data: it is how tables write "none".
     if all(_RULE.fullmatch(cell) and len(cell) > 2 for cell in cells[1]):
         return Block("table", columns=rows[0], rows=rows[2:])
     return Block("table", rows=rows)
 
 
-def _pattern(matched: Iterable[str]) -> re.Pattern[str]:
-    roots = {re.sub(r"(?<=\w{4})(?:ing|ed|es|e|s)$", "", word) for word in matched if word not in STOP_WORDS}
-    words = "|".join(map(re.escape, sorted(roots))) or "(?!)"
-    return re.compile(rf"({_LINK_TARGET})|\b(?:{words})(?:ings?|ed|es|e|s)?\b", re.IGNORECASE)
+def _forms(matched: Iterable[str]) -> set[str]:
+    roots = {_ENDING.sub("", word) for word in matched if word not in STOP_WORDS}
+    return {root + ending for root in roots for ending in ("", "e", "s", "es", "ed", "ing", "ings")}
 
 
-def _marked(text: str, pattern: re.Pattern[str]) -> Markup:
+def _marked(text: str, forms: set[str]) -> Markup:
     pieces, position = [], 0
-    for found in pattern.finditer(text):
-        shown = _address(found[1][1:-1]) if found[1] else Markup("<mark>{}</mark>").format(found[0])
-        pieces += [escape(text[position : found.start()]), shown]
-        position = found.end()
+    for found in (_TARGET_OR_WORD if forms else _TARGET).finditer(text):
+        if found[1] or (found[0].lower() if found[0].isascii() else "".join(words(found[0]))) in forms:
+            shown = _address(found[1]) if found[1] else Markup("<mark>%s</mark>") % found[0]
+            pieces += [escape(text[position : found.start()]), shown]
+            position = found.end()
     return Markup().join([*pieces, escape(text[position:])])
 
 

@@ -14,7 +14,8 @@ from .links import anchor
 
 PAGE_PASSAGES = 100
 _PAGE_DOCUMENTS = 200
-_MAX_OUTLINE = 80
+_MAX_TOP_LEVEL = 60
+_NEAR = 15
 _STEP = re.compile(r"Step (\d+) of (\d+)")
 
 
@@ -61,14 +62,17 @@ class Outline:
         self._places = places
         headed = [(n, depth, text) for n, each in enumerate(in_order(places)) for depth, text in each.opens]
         self._entries = headed or [(n, 0, place.record.locator) for n, place in enumerate(places)]
+        top = [index for index, entry in enumerate(self._entries) if entry[1] == 0]
+        self._top = top if len(top) <= _MAX_TOP_LEVEL else []
 
-    def around(self, position: int) -> list[OutlineEntry]:
-        """A bounded number of entries near one passage, with the entry that holds it marked."""
-        current = bisect_right(self._entries, position, key=lambda entry: entry[0]) - 1
-        start = max(0, min(current - _MAX_OUTLINE // 4, len(self._entries) - _MAX_OUTLINE))
+    def around(self, first: int, last: int) -> list[OutlineEntry]:
+        """The top level, and all levels at and near these passages. The entry that holds the first is current."""
+        current, end = (bisect_right(self._entries, n, key=lambda entry: entry[0]) - 1 for n in (first, last))
+        shown = {*self._top, *range(max(0, current - _NEAR), min(len(self._entries), end + _NEAR + 1))}
+        entries = ((index, *self._entries[index]) for index in sorted(shown))
         return [
             OutlineEntry(min(depth, 3), text, self._places[n].record.id, index == current)
-            for index, (n, depth, text) in enumerate(self._entries[start : start + _MAX_OUTLINE], start)
+            for index, n, depth, text in entries
         ]
 
 
@@ -89,7 +93,7 @@ def page_from(places: Sequence[PassageInPlace], outline: Outline, start: int) ->
     end = start + PAGE_PASSAGES
     return Page(
         in_order(places[start:end]),
-        outline.around(start),
+        outline.around(start, end - 1),
         places[max(0, start - PAGE_PASSAGES)].record.id if start else None,
         places[end].record.id if end < len(places) else None,
     )

@@ -129,5 +129,7 @@ async function registerTools() {
   }
 }
 
+const current = document.querySelector(".outline [aria-current]");
+current?.closest("nav").scrollTo(0, current.offsetTop - current.closest("nav").clientHeight / 2);
 if (form) startForm();
 if (document.modelContext) registerTools();
