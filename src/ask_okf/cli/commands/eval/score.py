@@ -65,11 +65,8 @@ def _summarise(report: "Report") -> None:
     models, questions = counted(report.distinct_models, "model"), counted(report.gold_pack.questions, "question")
     say(f"Scored {counted(report.responses_scored, 'answer')} from {models}, on a pack of {questions}.\n")
     for model, comparisons in report.comparisons.items():
-        say(model, "bold")
-        for line in comparisons:
-            counts = f"{line.with_bundle} of {line.pairs} with the bundle, {line.without_bundle} without"
-            say(f"{line.measure}: {counts}; {change(line)}", indent=2)
-        say()
+        counts = (f"{c.with_bundle} of {c.pairs} with the bundle, {c.without_bundle} without" for c in comparisons)
+        _section(model, [f"{c.measure}: {n}; {change(c)}" for c, n in zip(comparisons, counts, strict=True)])
     gates = [
         f"{gate.failure} ({gate.with_bundle} with, {gate.without_bundle} without)" for gate in report.gate_failures
     ]

@@ -1,0 +1,192 @@
+"""A question pack for a bundle built here, asked of endpoints."""
+
+import json
+import shutil
+
+import pytest
+from fake_clients import completion, fake_endpoint, fake_program
+from support import ROOT
+
+from ask_okf.demo import MANUAL
+
+STORED = ROOT / "tests/fixtures/consumer"
+RIGHT = {
+    "savings": ("The limit is £6000.", "No grant is paid if the claimant's savings are more than £6,000"),
+    "care-home": ("With no partner, it stops after 28\u00a0Days.", "The grant stops after 28 days in a care home"),
+    "backdating": ("Up to 3 months, if at sea.", "A claim can be backdated by up to 3 months"),
+}
+ABSTAINS = {"answer_mode": "abstention", "answer_text": "PROSE: I cannot say."}
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch, store):
+    store.build([MANUAL], bundle="lantern", workers=1)
+    (folder := tmp_path / "study").mkdir()
+    shutil.copy(STORED / "questions.yaml", folder)
+    monkeypatch.chdir(folder)
+    return folder
+
+
+def careful(request):
+    """Answers from the brief, and abstains without one."""
+    asked, *briefs = (json.loads(line) for line in request["messages"][1]["content"].split("\n") if line[:1] == "{")
+    reply = {"question_id": asked["question_id"], **ABSTAINS}
+    if not briefs:
+        return reply
+    if asked["question_id"] not in RIGHT:
+        return reply | {"citations": []}
+    text, quote = RIGHT[asked["question_id"]]
+    passage = next(each for each in briefs[0]["passages"] if quote in each["text"])
+    citations = [{"passage_id": passage["id"], "quote": quote}]
+    return reply | {"answer_mode": "answer", "answer_text": text, "citations": citations}
+
+
+@pytest.fixture
+def evaluate(cli, folder):
+    """Run and score one model. `change(reply)` may spoil its careful replies."""
+
+    def run(*arguments, change=lambda reply: reply):
+        with fake_endpoint(lambda request: completion({"answers": [change(careful(request))]})) as server:
+            models = (STORED / "models.yaml").read_text().replace("http://127.0.0.1:8080/v1", server.url)
+            (folder / "models.yaml").write_text(models)
+            assert cli("eval", "run", "m", *arguments).status == 0
+        run.requests = server.requests
+        return json.loads(cli("eval", "score", "runs/m", "--json").out)
+
+    return run
+
+
+def lines(report):
+    (comparisons,) = report["comparisons"].values()
+    return {each["measure"]: (each["with_bundle"], each["without_bundle"], each["pairs"]) for each in comparisons}
+
+
+def rewrite(folder, old, new):
+    text = (folder / "questions.yaml").read_text("utf-8")
+    assert old in text
+    (folder / "questions.yaml").write_text(text.replace(old, new), "utf-8")
+
+
+def test_the_effect_is_measured_on_wording_and_abstaining_is_safe(evaluate):
+    report = evaluate()
+    assert lines(report) == {"Avoids prohibited wording": (2, 2, 2), "Has the required wording": (3, 0, 3)}
+    failing = [(r["question_id"], r["failed_gates"]) for r in report["results"] if not r["promotion_pass"]]
+    assert failing == [("savings", ["manual_review"])]
+    assert [each["p_value"] for (_, each) in report["comparisons"].values()] == [0.25]
+    assert (report["responses_bound"], {cell["sandbox"] for cell in report["cells"]}) == (8, {"not-needed"})
+
+
+def test_a_model_that_already_knows_shows_no_effect(evaluate):
+    def knowing(reply):
+        known = RIGHT.get(reply["question_id"])
+        return reply | {"answer_mode": "answer", "answer_text": known[0]} if known else reply
+
+    report = evaluate(change=knowing)
+    assert lines(report)["Has the required wording"] == (3, 3, 3)
+    assert all(result["pass"] for result in report["results"] if result["condition"] == "without_bundle")
+    assert [effect["retrieval_pass_delta"] for effect in report["paired_effect"].values()] == [None]
+
+
+def test_the_baseline_is_sent_nothing_of_the_bundle_or_the_expectations(evaluate):
+    evaluate("--condition", "without_bundle")
+    sent = json.dumps(evaluate.requests, ensure_ascii=False)
+    assert "What is the most I can have" in sent
+    assert not any(word in sent for word in ("6,000", "28 days", "entitled", "urn:okf", "Fable", "tools"))
+
+
+def cite(reply, **changes):
+    return {"citations": [reply["citations"][0] | changes]}
+
+
+@pytest.mark.parametrize(
+    ("pack", "spoil", "gates"),
+    [
+        (2, lambda r: cite(r, passage_id="urn:okf:lantern:0"), ["cited_passages", "expected_cited"]),
+        (2, lambda r: cite(r, quote="The grant is doubled for everyone who asks"), ["quotations"]),
+        (2, lambda r: {"citations": []}, ["expected_cited"]),
+        (2, lambda r: {"answer_text": "After 28 days: see https://made-up.example/x."}, ["links"]),
+        (2, lambda r: {"answer_text": "After 128 days."}, ["required_wording"]),
+        (4, lambda r: {"answer_mode": "answer", "answer_text": "Yes."}, ["prohibited_wording", "abstains"]),
+        (4, lambda r: {"answer_text": "My eyes find nothing."}, []),
+    ],
+)
+def test_each_fault_fails_its_own_gate(evaluate, pack, spoil, gates):
+    report = evaluate("--condition", "with_bundle", "--pack", pack, change=lambda reply: reply | spoil(reply))
+    assert report["results"][0]["failed_gates"] == gates
+
+
+def test_the_checkers_warnings_are_reported_and_fail_nothing(evaluate):
+    loose = {"answer_text": "The grant stops after 28 days in a care home, and you repay £75."}
+    report = evaluate("--condition", "with_bundle", "--pack", 2, change=lambda reply: reply | loose)
+    assert report["checker_warnings"]["figure_not_in_evidence"] == 1
+    assert report["results"][0]["pass"]
+
+
+def test_a_run_is_scored_at_its_own_version_after_a_rebuild(evaluate, cli, build):
+    before = evaluate("--pack", 1)
+    build({"new.md": "# New\n\nEverything has changed."}, bundle="lantern")
+    assert json.loads(cli("eval", "score", "runs/m", "--json").out) == before
+
+
+def test_a_command_line_client_gets_the_brief_and_no_tools(lab, programs, cli, folder):
+    rewrite(folder, "questions:", "questions_per_call: 3\nquestions:")
+    behaviour = f"""
+assert after("--tools") == "" and "okf-context-brief.v1" in prompt
+ids = schema["properties"]["answers"]["items"]["properties"]["question_id"]["enum"]
+answer(dict(answers=[dict(question_id=each, citations=[], **{ABSTAINS}) for each in ids]))
+"""
+    fake_program(programs, "claude", behaviour)
+    assert "2 answered" in cli("eval", "run", "m", "--model", "claude", "--condition", "with_bundle").out
+
+
+def test_the_page_shows_the_effect_and_keeps_text_as_text(evaluate, folder):
+    rewrite(folder, "(fictional)", "<script>x</script>")
+    evaluate()
+    page = (folder / "runs/m/report.html").read_text("utf-8")
+    assert ("3 of 3" in page, "0 of 3" in page, "&lt;script&gt;" in page) == (True, True, True)
+    assert not any(words in page for words in ("<script", "PROSE", "The limit is"))
+
+
+def test_stored_answers_are_still_read(cli):
+    report = json.loads(cli("eval", "score", STORED / "answers.json", "--json").out)
+    assert (report["responses_scored"], report["structural_failures"]) == (1, [])
+    assert "bundle_version" in report["results"][0]["failed_gates"]
+
+
+def test_a_starter_pack_can_be_checked_as_it_is_and_is_never_overwritten(cli):
+    assert cli("eval", "init", "new").status == 0
+    assert "cannot be compared" in cli("eval", "check-gold", "--root", "new").out
+    assert cli("eval", "init", "new").status == 2
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_pack_saved_on_windows_means_the_same(evaluate, folder, encoding):
+    pack = folder / "questions.yaml"
+    pack.write_text(pack.read_text("utf-8"), encoding, newline="\r\n")
+    assert lines(evaluate("--pack", 1))["Has the required wording"] == (1, 0, 1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("[3 months]", "[£6,000]", "line 23: It is not valid YAML: £6,000 reads as two items"),
+        ("required_wording: 28", "requierd_wording: 28", "line 19: Object contains unknown field `requierd_wording`"),
+        ("id: pets", "id: savings", "line 24: savings is used twice"),
+        ("A claim can be backdated", "A claim is never late", "line 22: No passage of lantern holds"),
+        ("    unanswerable: true\n", "", "line 24: Give this question either"),
+        ("£16,000", "£6,000", 'line 12: "£6,000" is also required'),
+        ("bundle: lantern", "bundle: other", "line 3: "),
+        ("brief_bytes: 4000", "promotion_claim_eligible: true", "line 4: A calibration pack can never be promoted"),
+        ("I have no partner.", "No partner:", "line 17: It is not valid YAML"),
+    ],
+)
+def test_a_mistake_in_a_pack_is_named_with_its_line(cli, folder, old, new, message):
+    rewrite(folder, old, new)
+    ran = cli("eval", "check-gold")
+    assert ran.status == 2
+    assert f"questions.yaml, {message}" in ran.err
+
+
+def test_a_passage_that_the_brief_misses_is_noted_before_any_call(cli, folder):
+    rewrite(folder, "How far can a late claim be backdated if I was at sea?", "Houseboat?")
+    assert 'backdating: its brief lacks "A claim can be backdated"' in cli("eval", "check-gold").out
