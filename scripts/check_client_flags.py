@@ -37,8 +37,11 @@ def unknown_to(program, settings, scratch):
     known = set(re.findall(r"[\w-]+", output_of(program, *CLIENTS[settings])))
     wanted = {word for word in given if re.match(r"--?\w", word)}
     wanted |= {value for flag, value in pairwise(given) if flag in CHOICES}
-    if features := {value for flag, value in pairwise(given) if flag == "--disable"}:
-        known |= {line.split()[0] for line in output_of(program, "features", "list").splitlines() if line}
+    features = {value for flag, value in pairwise(given) if flag == "--disable"}
+    if features:
+        # Codex also refuses here any setting that it does not know.
+        overrides = [word for pair in pairwise(given) if pair[0] == "-c" for word in pair]
+        known |= {line.split()[0] for line in output_of(program, *overrides, "features", "list").splitlines() if line}
     return sorted((wanted | features) - known), len(wanted | features)
 
 

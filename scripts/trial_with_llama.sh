@@ -14,8 +14,9 @@ curl -sf --retry 60 --retry-delay 1 --retry-all-errors -o /dev/null "http://127.
 
 ask-okf trial init "$trial" --question "Is storm compensation counted?" --max-bytes 8192 \
   --base-url "http://127.0.0.1:$port/v1" --model smollm2-135m
+sed -i.old 's/^timeout_seconds.*/timeout_seconds = 1200/' "$trial/trial.toml" && rm "$trial/trial.toml.old"
 # The client's table is the last in the plan.
-printf 'temperature = 0.2\nseed = 1\nmax_tokens = 1200\n' >>"$trial/trial.toml"
+printf 'temperature = 0.2\nseed = 1\nmax_tokens = 800\n' >>"$trial/trial.toml"
 ask-okf trial freeze "$trial"
 ask-okf trial run "$trial" || echo "Some call gave no answer. Its receipt is kept."
 ask-okf trial report "$trial" --check

@@ -64,6 +64,6 @@ def _check_claim(claim: Claim, findings: Findings) -> None:
         if not any((each.url, each.locator) == (citation.source_url, citation.locator) for each in record.provenance):
             findings.fail(
                 f"{claim.id}:source_locator_not_in_package",
-                f'The record\'s source_url is "{record.url}" and its locator is "{record.locator}".',
+                f'The citation names the wrong place. The record is at "{record.locator}" of {record.url}.',
             )
     findings.compare(claim.id, claim.statement, claim.scope_or_qualification, quoted)

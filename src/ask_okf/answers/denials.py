@@ -73,8 +73,14 @@ def is_negative(text: str) -> bool:
 
 
 def drops_denial(restriction: str, claim: Wording) -> bool:
-    """Whether the claim has the very thing that `restriction` denies, in no sentence that is negative."""
+    """Whether the claim has the very thing that `restriction` denies, with nothing negative beside it."""
     denied = [term for denial in denials(restriction) for term in denial.terms][:2]
-    sentences = map(Wording, re.split(r"\.\s|\n\n", claim.glossed)) if denied else ()
-    holders = [sentence for sentence in sentences if all(map(sentence.has, denied))]
-    return bool(holders) and not any(is_negative(sentence.text) for sentence in holders)
+    if not denied or not all(map(claim.has, denied)):
+        return False
+    for sentence in re.split(r"\.\s|\n\n", claim.glossed):
+        said = sentence.split()
+        for at, word in enumerate(said):
+            negative = is_negative(" ".join(said[max(0, at - 6) : at + 1])) or denies(" ".join(said[at : at + 5]))
+            if negative and any(map(Wording(word).has, denied)):
+                return False
+    return True

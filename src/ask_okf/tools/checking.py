@@ -15,8 +15,9 @@ def _check(setting: Setting, arguments: Mapping[str, Any]) -> Reply:
     if ("answer" in arguments) == ("answer_text" in arguments):
         raise InputError("There must be one draft to check. Send either answer_text or answer.")
     draft = arguments["answer"] if "answer" in arguments else arguments["answer_text"]
-    package = package_for(setting, arguments).package
-    return Reply(check_answer(draft, package, exact=arguments.get("exact", False)))
+    replayed = package_for(setting, arguments)
+    report = check_answer(draft, replayed.package, exact=arguments.get("exact", False))
+    return Reply(report, snapshot=replayed.snapshot)
 
 
 CHECK_OKF_ANSWER = Tool(
@@ -38,4 +39,5 @@ CHECK_OKF_ANSWER = Tool(
     },
     REPORT_SCHEMA,
     _check,
+    title="Check a draft answer",
 )

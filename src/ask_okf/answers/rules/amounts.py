@@ -16,7 +16,9 @@ def check(
         (comparison, line, figure)
         for comparison in comparisons
         for line in comparison.source.lines
-        if line in comparison.sentences or line.stem in comparison.lines or comparison.is_quoted(line)
+        if line in comparison.sentences
+        or line.stem in comparison.lines
+        or (comparison.is_quoted(line) and not line.is_row)
         for figure in figures(line.text)
     ]
     near = [figure for _, _, figure in cited] + [

@@ -10,7 +10,10 @@ from .program import ProgramClient
 from .reply import Reply, answer_in, census, events_in, names_among, numbers_in, object_at
 
 _SHELL = ("shell_tool", "unified_exec")
-_NEVER = ("apps", "multi_agent", "memories", "hooks", "remote_plugin")
+_NEVER = (
+    *("apps", "multi_agent", "memories", "hooks", "remote_plugin", "plugins", "goals"),
+    *("browser_use", "computer_use", "image_generation", "view_image", "sleep_tool"),
+)
 _SETTINGS = ("agents.enabled=false", 'web_search="disabled"', "project_doc_max_bytes=0", 'approval_policy="never"')
 # Any other kind of item counts as a tool, so that one added by a later Codex cannot pass unseen.
 _NOT_TOOLS = ("agent_message", "reasoning", "error")

@@ -1,0 +1,81 @@
+import pytest
+from support import write
+
+from ask_okf import Store
+
+MANUAL = """\
+# Harbour mooring rules
+
+## Permits
+
+1.1 You can get a permit if all of the following apply:
+
+- your boat is insured
+- you live on the island
+- your hull is shorter than 12 metres
+
+1.2 The harbour master’s office re-issues a "lost" permit within 14 days, and the fee is £1,250.50.
+
+1.3 You can moor overnight unless the storm flag is flying.
+
+1.4 You cannot use a permit for:
+
+- commercial fishing trips from the quay
+- storing fuel
+
+1.5 You must renew by post if your permit was issued on or after 1 April 2024.
+
+1.6 You must report any of these:
+
+- a collision with another vessel
+- a fuel spill
+
+1.7 Guests may use the showers in the clubhouse. This does not apply during regattas.
+
+1.8 The office must not charge more than £40 for towing.
+
+1.9 Crew must be over 16 to operate the crane.
+
+## Owners who have no trailer
+
+2.1 The harbour will lift your boat out free of charge.
+
+## Winter storage of up to 3 months
+
+3.1 The yard charges a flat rate for cradles.
+
+## Pay by card
+
+4.1 A receipt is sent on the same day.
+
+## Pay by cheque
+
+4.2 A receipt is sent after the bank clears it.
+
+## Rates
+
+5.1 The nightly rate depends on the berth:
+
+| Berth | Nightly rate |
+| --- | --- |
+| Pontoon | £22 |
+| Buoy | £9 |
+
+## Complaints
+
+6.1 Write to the [harbour trustees](https://harbour.example/trustees) within **one month** of the event.
+"""
+
+
+@pytest.fixture(scope="session")
+def harbour(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("harbour")
+    return Store(folder / "store").build([write(folder / "sources", {"rules.md": MANUAL})], bundle="harbour")
+
+
+@pytest.fixture(scope="session")
+def package(harbour):
+    """Every passage of the manual."""
+    found = harbour.ask("Harbour mooring rules: permit, boat, moor, report, guests, towing, crew, yard, receipt, rate")
+    assert len(found.passages) == 15
+    return found
