@@ -17,6 +17,9 @@ BUDGET_RANGES = {
 
 Status = Literal["sufficient", "insufficient", "conflicting"]
 
+ROUTINE_GAPS = ("unresolved_task", "unresolved_terms", "uncovered_resolved_concept")
+"""With no requirement to meet, these say only that the evidence came from search."""
+
 
 def check_range(name: str, value: object, least: int, most: int) -> None:
     """Raises InputError unless `value` is a whole number in range. Nothing is ever clamped."""

@@ -85,7 +85,7 @@ class Lifecycle(RuleBasedStateMachine):
                     try:
                         sent = encode(TOOLBOX.call(Setting(self.server, None), name, arguments).body).decode()
                     except AskOkfError as error:
-                        assert "schema" not in str(error)
+                        assert error.code != "invalid_input" or "record_id" in str(error)
                         sent = str(error)
                     assert TOPICS[topic] not in sent
 
@@ -110,7 +110,7 @@ def calls(version, topic, context_id, record_id):
         "ask_okf_brief": [fresh, old],
         "ask_okf_manifest": [fresh, old],
         "read_okf_evidence": [old | {"section": "package"}, old | {"section": "record_text", "record_id": record_id}],
-        "check_okf_answer": [old | {"answer": f'It says "The {topic} password is wrong".'}],
+        "check_okf_answer": [old | {"answer_text": f'It says "The {topic} password is wrong".'}],
         "search": [{"query": f"{topic} password"}],
         "fetch": [{"id": record_id}],
     }

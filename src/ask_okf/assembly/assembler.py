@@ -35,6 +35,7 @@ CAVEATS = (
 )
 _PRIORITY_CAVEAT = "Required evidence was admitted ahead of everything else."
 _SEARCH_CAVEAT = "A search result matches the question's wording. That does not show that it applies."
+_COPIES_CAVEAT = "A passage is repeated word for word elsewhere. No more than two copies were ranked."
 _AMBIGUITY_CAVEAT = "Evidence is offered for each meaning of an ambiguous phrase. None has been chosen."
 
 _OMISSION_BYTES = 250
@@ -61,7 +62,7 @@ class Assembler:
         task = self._resolver.resolve(question)
         limit = budget.max_nodes + self.engine.spare_candidates
         ranking = None if task.is_declared else self.ranker.candidates(question, limit)
-        notes = list(self.ranker.notes(ranking, task.known_terms)) if ranking else []
+        notes = list(self.ranker.notes(question, ranking, task.known_terms)) if ranking else []
         walk = Walk(self.corpus, task, ranking, budget, self.engine.floor_percent, budget.max_bytes)
         # An empty package lists every required record as missing. Those bytes come back as the records arrive.
         empty = replace(self._compose(question, walk, notes), requirements=())
@@ -83,7 +84,7 @@ class Assembler:
         # A note about a misspelt word offers a word of the corpus, which may have been the withdrawn source's.
         offered = {gap.message for gap in package.missing_evidence if gap.code == "terms_not_in_corpus"}
         return all(self.corpus.find(record_id) is not None for record_id in named) and all(
-            self.ranker.may_show(message, package.question) for message in offered
+            map(self.ranker.may_show, offered)
         )
 
     def _compose(self, question: str, walk: Walk, notes: list[Note]) -> Package:
@@ -102,6 +103,7 @@ class Assembler:
         caveats = (
             (_PRIORITY_CAVEAT, task.requirements and omissions),
             (_SEARCH_CAVEAT, walk.ranking),
+            (_COPIES_CAVEAT, walk.ranking and walk.ranking.dropped_copies),
             (_AMBIGUITY_CAVEAT, task.ambiguities),
         )
         return Package(
@@ -144,7 +146,7 @@ class Assembler:
             corpus_records=self._passages,
             corpus_pages=self._pages,
             empty_pages=self._unread_pages,
-            query_tokens=ranking.query.words,
+            query_tokens=tuple(self.corpus.index.words(ranking.query)),
             omitted_query_tokens=(),
             candidate_count=len(ranking.best),
             candidates=tuple(

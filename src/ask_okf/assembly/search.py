@@ -1,55 +1,159 @@
-"""Rank a corpus's passages for a question."""
+"""Rank a corpus's passages for a question. Scores are whole numbers, held as floats because those add up faster."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..corpus.format import Note
 from ..corpus.reading import Corpus
+from ..ranking import question as shape
 from ..ranking.arrays import Array
 from ..ranking.index import Query
-from ..text import listed, words
+from ..ranking.meaning import Meaning
+from ..ranking.terms import searchable_words
+from ..text import listed
 from .editions import Editions
 from .engine import Engine
+
+_HAS_DIGIT = re.compile(r"\d")
+_MOST_NAMED = 12
 
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
     query: Query
     scores: Array
-    """A whole number for every ordinal."""
+    """One for every ordinal."""
     best: dict[int, int]
     """The leading ordinals with their scores, best first."""
+    dropped_copies: bool = False
 
 
 class Ranker:
     def __init__(self, corpus: Corpus, engine: Engine) -> None:
-        self._corpus, self._engine, self._editions = corpus, engine, Editions(corpus)
+        self._corpus, self._engine, self._editions, self._index = corpus, engine, Editions(corpus), corpus.index
+        self._priors, self._repeats = corpus.arrays["priors"].astype(np.float64), corpus.arrays["repeats"]
+        self._documents = corpus.arrays["documents"].data
+        self._document_starts = [0, *np.cumsum(np.bincount(corpus.arrays["documents"])).tolist()]
+        reach = engine.neighbour_reach
+        apart = np.abs(np.arange(-4 * reach, 4 * reach + 1)).clip(1)
+        self._neighbourly = 1 + (engine.neighbour_percent * reach * 128 // (100 * (reach + apart))) / 128
+
+    @cached_property
+    def _meaning(self) -> Meaning | None:
+        return Meaning(self._corpus.arrays) if "vectors" in self._corpus.arrays else None
 
     def search(self, question: str, limit: int) -> Ranking:
         """The `limit` best passages. Ties go to the lower ID."""
-        query = self._corpus.index.query(question)
-        scores = self._corpus.index.scores(query)
+        query, scores = self._scored(question)
+        return Ranking(query, scores, self._leaders(scores, limit))
+
+    def _scored(self, question: str) -> tuple[Query, Array]:
+        query = self._index.query(question, shape.asked(question))
+        scores = self._index.scores(query)
+        if self._meaning:
+            scores = self._with_meaning(self._meaning, question, query, scores)
+        scores *= self._priors
+        self._favour_neighbours(scores)
+        if _HAS_DIGIT.search(question):
+            top = scores.max()
+            for named in map(self._index.numbered, shape.paragraphs(question)):
+                scores[named] = top + 100 + scores[named] // 4
         self._editions.favour(question, scores, self._engine.other_edition_percent)
-        cut = max(1, np.partition(scores, -limit)[-limit]) if limit < len(scores) else 1
-        leaders = (scores >= cut).nonzero()[0]
-        leaders = leaders[np.lexsort((self._corpus.id_order[leaders], -scores[leaders]))[:limit]]
-        return Ranking(query, scores, dict(zip(leaders.tolist(), map(int, scores[leaders].tolist()), strict=True)))
+        return query, scores
+
+    def _with_meaning(self, meaning: Meaning, question: str, query: Query, scores: Array) -> Array:
+        """Meaning has the same say for each word of a question, so it leads only where the words match poorly."""
+        engine, words = self._engine, self._index.words(query)
+        # Every text is near to something. With no word to go on, only real words and a close match count.
+        is_real = (word.isalpha() and len(meaning.pieces.of(word)) == 1 for word in self._index.absent(query))
+        if not (has_match := scores.any()) and not any(is_real):
+            return scores
+        nearness = meaning.nearness(question)
+        if not has_match:
+            nearness *= nearness >= engine.meaning_alone
+        above = (nearness - max(engine.meaning_floor, nearness.max() - engine.meaning_spread)).clip(0)
+        fused: Array = scores + above * (engine.meaning_percent * len(words)) // 1_000
+        return fused
+
+    def _favour_neighbours(self, scores: Array) -> None:
+        """The conditions and exceptions of the best match usually stand near it in its document."""
+        best, middle = int(scores.argmax()), len(self._neighbourly) // 2
+        first, end = self._document_starts[(document := self._documents[best]) : document + 2]
+        start, end = max(first, best - middle), min(end, best + middle + 1)
+        near = scores[start:end]
+        np.floor(near * self._neighbourly[start - best + middle : end - best + middle], out=near)
+
+    def _leaders(self, scores: Array, limit: int) -> dict[int, int]:
+        # Sorting is the slow part, and the leaders are usually among the few with half the best score.
+        found = (scores > scores.max() / 2).nonzero()[0]
+        if len(found) < limit:
+            found = (scores > 0).nonzero()[0]
+        theirs = scores[found]
+        if len(found) > 4 * limit:
+            leading = theirs >= np.partition(theirs, -limit)[-limit]
+            found, theirs = found[leading], theirs[leading]
+        order = np.lexsort((self._corpus.id_order[found], -theirs))[:limit]
+        return dict(zip(found[order].tolist(), theirs[order].astype(np.int64).tolist(), strict=True))
 
     def candidates(self, question: str, limit: int) -> Ranking:
         """The passages worth a place in a package, in the order in which they should be offered one."""
-        ranking = self.search(question, limit)
-        floor = max(ranking.best.values(), default=0) * self._engine.floor_percent // 100
-        return Ranking(ranking.query, ranking.scores, {n: score for n, score in ranking.best.items() if score >= floor})
+        query, scores = self._scored(question)
+        dropped = self._thin_copies(scores)
+        self._cover_parts(question, scores)
+        best = self._leaders(scores, limit)
+        floor = max(best.values(), default=0) * self._engine.floor_percent // 100
+        kept = {ordinal: score for ordinal, score in best.items() if score >= floor}
+        return Ranking(query, scores, kept, bool(np.isin(self._repeats[list(kept)], dropped).any()))
 
-    def notes(self, ranking: Ranking, declared_words: frozenset[str]) -> Iterator[Note]:
+    def _thin_copies(self, scores: Array) -> Array:
+        """Of each set of copies, leave the best, halve the next and drop the rest. Gives the sets that lost any."""
+        copies = self._copies[scores[self._copies] > 0]
+        copies = copies[np.lexsort((self._corpus.id_order[copies], -scores[copies], self._repeats[copies]))]
+        sets = self._repeats[copies]
+        places = np.arange(len(sets)) - sets.searchsorted(sets)
+        scores[copies[places == 1]] //= 2
+        scores[copies[places > 1]] = 0
+        thinned: Array = sets[places == 2]
+        return thinned
+
+    @cached_property
+    def _copies(self) -> Array:
+        return self._repeats.nonzero()[0]
+
+    def _cover_parts(self, question: str, scores: Array) -> None:
+        """Where the leaders say little about one part of a question, put that part's best passage among them."""
+        if not (parts := shape.parts(question)) or not (leaders := self._leaders(scores, self._engine.part_leaders)):
+            return
+        covering, place = list(leaders), min(leaders.values())
+        for part in parts:
+            own = self._index.scores(self._index.query(part)) * self._priors * (scores > 0)
+            self._editions.favour(question, own, self._engine.other_edition_percent)
+            # The rest of the question decides between passages that suit the part about equally.
+            best = int((2 * own + scores).argmax())
+            if own[covering].max() * 100 < own[best] * self._engine.part_percent:
+                scores[best] = max(scores[best], place - 1)
+                covering.append(best)
+
+    def notes(self, question: str, ranking: Ranking, declared_words: frozenset[str]) -> Iterator[Note]:
         """What the question asks about that the corpus never mentions."""
-        if absent := [f'"{word[:40]}"' for word in ranking.query.absent if word not in declared_words]:
-            yield Note("terms_not_in_corpus", f"No passage has: {listed(absent, 12)}.")
+        index = self._index
+        absent = [
+            f'"{name[:80]}"' for name in dict.fromkeys(shape.names(question)) if self._is_absent(name, declared_words)
+        ]
+        for word in index.absent(ranking.query):
+            if word not in declared_words:
+                nearest = index.nearest(word) if len(absent) < _MOST_NAMED else None
+                absent.append(f'"{word[:40]}"' + (f' (nearest: "{nearest[:40]}")' if nearest else ""))
+        if absent:
+            yield Note("terms_not_in_corpus", f"No passage has: {listed(absent, _MOST_NAMED)}.")
 
-    def may_show(self, note: str, question: str) -> bool:
-        """Whether every word that a note quotes is the question's own, or is still in the corpus."""
-        quoted = set(words(" ".join(re.findall('"(.*?)"', note)))) - {word[:40] for word in words(question)}
-        return not self._corpus.index.query(" ".join(quoted)).absent
+    def _is_absent(self, name: str, declared_words: frozenset[str]) -> bool:
+        return not declared_words.issuperset(searchable_words(name)) and self._index.is_never_together(name)
+
+    def may_show(self, note: str) -> bool:
+        """Whether every word that a note offers is still in the corpus."""
+        return not self._index.absent(self._index.query(" ".join(re.findall(r'\(nearest: "(.*?)"\)', note))))

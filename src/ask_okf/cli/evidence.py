@@ -1,7 +1,7 @@
 """Show passages and packages to a person."""
 
 from ..model import Record
-from ..package import Package
+from ..package import ROUTINE_GAPS, Package
 from ..text import counted
 from .output import say
 
@@ -10,8 +10,6 @@ _VERDICTS = {
     "insufficient": "Insufficient: this may not be all that applies.",
     "conflicting": "Conflicting: the owner has declared that some of this evidence disagrees.",
 }
-_IMPLIED = ("unresolved_task", "unresolved_terms", "uncovered_resolved_concept")
-"""Where no requirement applies, these add nothing for a person."""
 
 
 def show_passage(number: int, record: Record, text: str | None = None) -> None:
@@ -36,7 +34,7 @@ def show_package(package: Package, shown: int) -> None:
     for requirement in package.requirements:
         say(f"- Requirement {'not met' if requirement.missing else 'met'}: {requirement.label}")
     for issue in (*package.conflicts, *package.missing_evidence, *package.budget.omissions):
-        if issue.code not in _IMPLIED or package.requirements:
+        if issue.code not in ROUTINE_GAPS or package.requirements:
             cited = [str(numbers[each]) for each in issue.ids if each in numbers]
             say(f"- {issue.message}" + (f" (Passage{'s' * (len(cited) > 1)} {', '.join(cited)}.)" if cited else ""))
     say(f"\nScope: {package.scope}", "dim")

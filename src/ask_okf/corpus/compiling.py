@@ -71,7 +71,7 @@ class Compiler:
             limitations=(*(text for graph in graphs for text in graph.limitations), *settings.limitations),
             language=settings.language,
             sources=tuple(source for source, _ in stored),
-            tables=write_tables(self.objects, catalogue, self.indexer.arrays(stored, concepts)),
+            tables=write_tables(self.objects, catalogue, self.indexer.arrays(stored)),
             url=settings.url or "",
             imported=only.bundle if only else None,
             unreadable=tuple(each.name for each in skipped if each.kind in ("unreadable", "empty")),

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from ..ranking.arrays import Arrays, narrowed
-from ..ranking.building import Searchable, build_index
+from ..ranking.building import build_index
+from ..ranking.embedding import embed
+from ..ranking.searchable import Searchable
 from ..workers import Workers
-from .format import Concept, Entry, Source, lookup_key
+from .format import Entry, Source, lookup_key
 from .loading import Progress
 from .reading import Corpus, searchable
 
@@ -22,7 +25,7 @@ class Indexer:
     """The bundle's latest version, whose work on unchanged passages can be reused."""
     progress: Progress
 
-    def arrays(self, sources: Sequence[tuple[Source, Sequence[Entry]]], concepts: Sequence[Concept]) -> Arrays:
+    def arrays(self, sources: Sequence[tuple[Source, Sequence[Entry]]]) -> Arrays:
         self.progress("Indexing", 0, 1)
         passages: list[Searchable] = []
         document = -1
@@ -43,4 +46,7 @@ class Indexer:
             "id_order": narrowed(np.argsort(sorted(range(len(ids)), key=lambda n: ids[n].encode("utf-16-be")))),
         }
         self.progress("Indexing", 1, 1)
+        if self.semantic:
+            earlier = corpus.arrays if (corpus := self.previous()) else {}
+            arrays |= embed(passages, earlier, self.workers, partial(self.progress, "Embedding"))
         return arrays

@@ -33,7 +33,7 @@ def _drafts(name: str, journey: Journey, standing: Standing) -> list[Draft]:
     def draft(section: Section) -> Draft:
         record_id = new_id(standing.bundle, name, section.locator, section.text)
         label = fitted_label([journey.title, *section.headings])
-        is_list = section is journey.grouping
+        is_list = section is journey.grouping or section is journey.links
         passage = Passage(text=section.text, locator=section.locator, headings=section.headings, is_navigation=is_list)
         record = standing.record(record_id, label, section.text, section.locator)
         return Draft(record, journey.title, passage, document=journey.id)

@@ -10,11 +10,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from ..canonical import Pin, encode
+from ..model import Alias
 from ..package import VERSION_DIGITS
 from ..ranking.arrays import Arrays
-from ..ranking.building import Searchable
 from ..ranking.erasing import without
 from ..ranking.index import Index
+from ..ranking.searchable import Searchable
 from .format import SHARD_ENTRIES, Catalogue, Entry, Manifest, Objects, StoredArray, Tables, lookup_key
 
 _CACHED_SHARDS = 1_024
@@ -106,8 +107,9 @@ class Corpus:
 
 
 def searchable(entry: Entry, document: int) -> Searchable:
-    if entry.record.kind != "evidence":
-        return Searchable(document)
+    if (record := entry.record).kind != "evidence":
+        names = (record.label, *record.aliases) if record.kind == "concept" and record.aliases else ()
+        return Searchable(document, names=tuple(Alias(n, False) if isinstance(n, str) else n for n in names))
     return Searchable(document, entry.record.text, entry.title, entry.headings, entry.number, entry.is_navigation)
 
 

@@ -10,15 +10,13 @@ from ..assembly.assembler import CAVEATS
 from ..canonical import Value, encode
 from ..errors import InputError
 from ..model import Record
-from ..package import Budget, Issue, Package, Status, check_range, origin_of
+from ..package import ROUTINE_GAPS, Budget, Issue, Package, Status, check_range, origin_of
 from .review_link import Delivered, ReviewLink
 
 DEFAULT_BYTES = 10_000
 BYTES_RANGE = (2_048, 524_288)
 
 _STANDING = ("authority", "status", "review_status", "scope", "rights")
-_ROUTINE_GAPS = ("unresolved_task", "unresolved_terms", "uncovered_resolved_concept")
-"""With no requirement to meet, these say only that the evidence came from search."""
 
 
 class Standing(Value, frozen=True, kw_only=True):
@@ -197,7 +195,7 @@ class _Frame:
         )
 
     def _gap(self, issue: Issue, elsewhere: set[str]) -> Gap:
-        if self.detail is _Detail.BARE or (issue.code in _ROUTINE_GAPS and not self.package.requirements):
+        if self.detail is _Detail.BARE or (issue.code in ROUTINE_GAPS and not self.package.requirements):
             return Gap(issue.code)
         terse = self.detail is _Detail.TERSE
         ids = tuple(each for each in issue.ids if each not in elsewhere)

@@ -1,91 +1,174 @@
-"""Build an index: BM25 over terms and pairs of terms, for passages and for whole documents."""
+"""Build an index: BM25 for terms in passages, for pairs of adjacent terms, and for terms in whole documents."""
 
 from array import array
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, pairwise
 
 import numpy as np
 
-from ..text import STOP_WORDS
+from ..errors import InputError
 from .arrays import Array, Arrays, narrowed, packed
-from .terms import searchable_words, stems
+from .postings import FIRST_TERM, IN_DOCUMENTS, IN_PASSAGES, MAX_UNITS, MAX_WEIGHT, WEIGHT_BITS
+from .repeats import repeats
+from .searchable import Searchable
+from .synonyms import Synonym, occurrences, synonyms_in
+from .terms import QUIET, spelling, stems
 
-_K1, _B = 0.9, 0.75
-_SCALE = 100
-_PAIR_WEIGHT = 0.35
-_DOCUMENT_WEIGHT = 0.6
-_NAVIGATION_WEIGHT = 0.3
+_B = 0.75
+_SCALE = 10
+_PASSAGE_K1, _DOCUMENT_K1 = 0.6, 3.0
+"""A passage needs a word only once. A document is about the words that it keeps coming back to."""
+_PAIR_WEIGHT, _DOCUMENT_WEIGHT = 0.3, 0.7
+_DEPTH_PERCENTS = (100, 93, 86, 80, 75)
+"""By number of headings. The general rule stands nearer the top than its special cases."""
+_NAVIGATION_PERCENT = 30
+_SYNONYM_WORTH = 0.25
+"""Another name for what a passage mentions counts as this much of an occurrence. Sums of it are exact."""
+_SHARES = 16
+"""The terms are indexed in so many shares, which bounds the memory for sorting."""
 
 
 @dataclass(frozen=True, slots=True)
-class Searchable:
-    """What the index is told of one record. A record that is not evidence has no words."""
+class _Tokens:
+    """Every occurrence of a term, in no particular order."""
 
-    document: int
-    """Counted from 0. A document's passages are consecutive and in reading order."""
-    text: str = ""
-    title: str = ""
-    headings: tuple[str, ...] = ()
-    number: str = ""
-    is_navigation: bool = False
+    terms: Array
+    following: Array
+    """The term that makes a pair with it, or 0."""
+    owners: Array
+    worth: float
 
-    def words(self) -> list[str]:
-        return searchable_words("\n".join((self.title, *self.headings, self.text)))
+
+class _Vocabulary:
+    def __init__(self, written: Sequence[str], language: str) -> None:
+        self.spellings = [spelling(word) for word in written]
+        self.words = sorted({*self.spellings, *QUIET})
+        stemmed = zip(self.words, stems(self.words, language), strict=True)
+        stem_of = {word: word if word[0] == "¶" else stem for word, stem in stemmed if word not in QUIET}
+        self.stems = [""] * (FIRST_TERM + len(QUIET)) + sorted(set(stem_of.values()))
+        terms = {stem: term for term, stem in enumerate(self.stems)}
+        self.terms = {word: terms[stem] for word, stem in stem_of.items()}
+        self.terms |= {word: term for term, word in enumerate(sorted(QUIET), FIRST_TERM)}
+        self.first_topical = FIRST_TERM + len(QUIET)
 
 
 def build_index(passages: Sequence[Searchable], language: str) -> Arrays:
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    stream, lengths = array("I"), []
+    """Raises InputError past the limit on a bundle's size."""
+    documents = np.array([passage.document for passage in passages], np.uint32)
+    if len(passages) + int(documents[-1]) >= MAX_UNITS:
+        raise InputError(f"A bundle can hold {MAX_UNITS:,} passages and documents in all. Split this one.")
+    written: defaultdict[str, int] = defaultdict(count().__next__)
+    stream, lengths, named = array("I"), [], array("I")
     for passage in passages:
-        found = passage.words()
-        stream.extend(map(numbers.__getitem__, found))
+        found = passage.words() + passage.numbers()
+        stream.extend(map(written.__getitem__, found))
         lengths.append(len(found))
-    word_stems = [
-        "" if word in STOP_WORDS else stem for word, stem in zip(numbers, stems(list(numbers), language), strict=True)
-    ]
-    # Term 0 is no term: it stands for every stop word, and for the missing half of a key that is not a pair.
-    terms = {stem: term for term, stem in enumerate(sorted({"", *word_stems}))}
-    word_terms = np.array([terms[stem] for stem in word_stems], np.int64)
-
-    tokens = word_terms[np.asarray(stream, np.int64)]
-    units = np.repeat(np.arange(len(passages)), lengths)[tokens > 0]
-    tokens = tokens[tokens > 0]
-    documents = np.array([passage.document for passage in passages], np.int64)
-    weights = np.array([_NAVIGATION_WEIGHT if passage.is_navigation else 1.0 for passage in passages])
-    singles, paired = tokens * len(terms), units[1:] == units[:-1]
-    sizes = np.bincount(units, minlength=len(passages))
-    document_sizes = np.bincount(documents[units], minlength=int(documents.max()) + 1)
-    parts = (
-        _postings(singles, units, sizes, weights, 0),
-        _postings((singles[:-1] + tokens[1:])[paired], units[1:][paired], sizes, weights * _PAIR_WEIGHT, 0),
-        _postings(
-            singles, documents[units], document_sizes, np.full(len(document_sizes), _DOCUMENT_WEIGHT), len(passages)
-        ),
-    )
-    keys, holders, impacts = (np.concatenate(column) for column in zip(*parts, strict=True))
-    order = np.argsort(keys, kind="stable")
-    distinct, starts = np.unique(keys[order], return_index=True)
+        named.extend(written[word] for name in passage.name_words() for word in name)
+    vocabulary = _Vocabulary(list(written), language)
+    owners = np.repeat(np.arange(len(passages), dtype=np.uint32), lengths)
+    terms = np.array([vocabulary.terms[word] for word in vocabulary.spellings], np.uint32)[np.asarray(stream)]
+    sizes = np.bincount(owners[terms >= vocabulary.first_topical], minlength=len(passages))
+    own = _Tokens(terms, np.append(terms[1:] * (owners[1:] == owners[:-1]), np.uint32(0))[: len(terms)], owners, 1.0)
+    added = _added(list(synonyms_in(passages)), np.asarray(stream), own, dict(written), vocabulary)
+    shares = list(_shares((own, added), vocabulary, sizes, documents))
+    keys, holders, postings = (np.concatenate(column) for column in zip(*shares, strict=True))
+    counts: Counter[str] = Counter()
+    for word, times in zip(vocabulary.spellings, np.bincount(stream + named).tolist(), strict=True):
+        counts[word] += times
     return {
-        "words": packed(numbers),
-        "word_terms": narrowed(word_terms),
-        "word_counts": narrowed(np.bincount(np.asarray(stream, np.int64))),
-        "stems": packed(terms),
-        "keys": narrowed(distinct),
-        "starts": narrowed(np.append(starts, len(keys))),
-        "units": narrowed(holders[order]),
-        "impacts": narrowed(impacts[order]),
-        "documents": narrowed(documents + len(passages)),
+        "words": packed(vocabulary.words),
+        "word_terms": narrowed(np.array([vocabulary.terms[word] for word in vocabulary.words])),
+        "word_counts": narrowed(np.array([counts[word] for word in vocabulary.words])),
+        "stems": packed(vocabulary.stems),
+        "first_topical": np.array([vocabulary.first_topical], np.uint16),
+        "keys": narrowed(keys),
+        "starts": narrowed(np.append(0, np.cumsum(holders, dtype=np.int64))),
+        "postings": postings,
+        "documents": narrowed(documents),
+        "priors": np.array(list(map(_prior, passages)), np.uint8),
+        "repeats": repeats(passages),
     }
 
 
-def _postings(keys: Array, units: Array, sizes: Array, weights: Array, first: int) -> tuple[Array, Array, Array]:
-    """Each distinct (key, unit) in order, with its BM25 weight as a whole number."""
-    both, frequency = np.unique(keys * len(sizes) + units, return_counts=True)
-    keys, units = np.divmod(both, len(sizes))
-    holders = np.unique(keys, return_counts=True)[1]
-    rarity = np.repeat(np.log1p((len(sizes) - holders + 0.5) / (holders + 0.5)), holders)
-    norm = _K1 * (1 - _B + _B * sizes / max(sizes.mean(), 1))
-    weight = rarity * frequency * (_K1 + 1) / (frequency + norm[units]) * weights[units]
-    return keys, units + first, np.maximum(1, np.rint(weight * _SCALE)).astype(np.int64)
+def _prior(passage: Searchable) -> int:
+    return _NAVIGATION_PERCENT if passage.is_navigation else _DEPTH_PERCENTS[min(len(passage.headings), 4)]
+
+
+def _added(
+    synonyms: list[Synonym], stream: Array, own: _Tokens, written: dict[str, int], vocabulary: _Vocabulary
+) -> _Tokens:
+    """The other names of what each passage mentions, once each. They do not count towards its length."""
+
+    def terms_of(phrase: tuple[str, ...]) -> tuple[int, ...]:
+        return tuple(vocabulary.terms.get(spelling(word), 0) for word in phrase)
+
+    # A phrase of quiet words alone would be found everywhere.
+    usable = [each for each in synonyms if max(terms_of(each.phrase)) >= vocabulary.first_topical]
+    exact = [each for each in usable if each.exact and all(word in written for word in each.phrase)]
+    loose = [each for each in usable if not each.exact]
+    searches = (
+        (exact, stream, [tuple(written[word] for word in each.phrase) for each in exact]),
+        (loose, own.terms, [terms_of(each.phrase) for each in loose]),
+    )
+    holders: defaultdict[tuple[int, ...], list[Array]] = defaultdict(list)
+    present: defaultdict[tuple[int, ...], list[Array]] = defaultdict(list)
+    for some, searched, phrases in searches:
+        for position, found in occurrences(searched, own.owners, phrases):
+            present[terms_of(some[position].phrase)].append(found)
+            for other in filter(None, some[position].others):
+                holders[terms_of(other)].append(found)
+    rows = [np.zeros((3, 0), np.uint32)]
+    for phrase, found_in in holders.items():
+        lacking = np.setdiff1d(np.concatenate(found_in), np.concatenate([rows[0][0], *present[phrase]]))
+        steps = np.array(list(pairwise((*phrase, 0))), np.uint32).T
+        rows.append(np.vstack([np.repeat(steps, len(lacking), 1), np.tile(lacking, len(phrase))]))
+    terms, following, owners = np.concatenate(rows, 1)
+    return _Tokens(terms, following, owners, _SYNONYM_WORTH)
+
+
+def _shares(
+    tokens: Sequence[_Tokens], vocabulary: _Vocabulary, sizes: Array, documents: Array
+) -> Iterator[tuple[Array, Array, Array]]:
+    """Keys in order, how many postings each has, and those postings."""
+    width, topical = len(vocabulary.stems), vocabulary.first_topical
+    document_sizes = np.bincount(documents, sizes)
+    running = np.cumsum(np.bincount(tokens[0].terms, minlength=width))
+    bounds = np.unique(running.searchsorted(np.linspace(0, running[-1], _SHARES + 1)[1:-1]))
+    for low, high in pairwise([0, *bounds.tolist(), width]):
+        chosen = [(each, ((each.terms >= low) & (each.terms < high)).nonzero()[0]) for each in tokens]
+        terms = np.concatenate([each.terms[places] for each, places in chosen]).astype(np.int64)
+        following = np.concatenate([each.following[places] for each, places in chosen])
+        owners = np.concatenate([each.owners[places] for each, places in chosen])
+        worths = np.concatenate([np.full(len(places), each.worth) for each, places in chosen])
+        alone, keys = terms >= topical, terms * width
+        paired = (following > 0) & (alone | (following >= topical))
+        parts = [
+            _postings(keys[alone] + IN_PASSAGES, owners[alone], worths[alone], sizes, _PASSAGE_K1, 1.0),
+            _postings(
+                keys[paired] + following[paired], owners[paired], worths[paired], sizes, _PASSAGE_K1, _PAIR_WEIGHT
+            ),
+        ]
+        if len(document_sizes) > 1:
+            units = documents[owners[alone]]
+            whole = _postings(
+                keys[alone] + IN_DOCUMENTS, units, worths[alone], document_sizes, _DOCUMENT_K1, _DOCUMENT_WEIGHT
+            )
+            parts.append((whole[0], whole[1] + np.uint32(len(sizes) << WEIGHT_BITS)))
+        keys, postings = (np.concatenate(column) for column in zip(*parts, strict=True))
+        distinct, holders = np.unique(keys, return_counts=True)
+        yield distinct, holders.astype(np.uint32), postings[np.argsort(keys, kind="stable")]
+
+
+def _postings(keys: Array, units: Array, worths: Array, sizes: Array, k1: float, factor: float) -> tuple[Array, Array]:
+    """The key and the posting of each distinct (key, unit), in order."""
+    distinct, numbers = np.unique(keys, return_inverse=True)
+    both, places = np.unique(numbers * len(sizes) + units, return_inverse=True)
+    frequency = np.bincount(places, worths)
+    numbers, units = np.divmod(both, len(sizes))
+    holders = np.bincount(numbers)
+    rarity = np.log1p((len(sizes) - holders + 0.5) / (holders + 0.5))
+    norm = k1 * (1 - _B + _B * sizes[units] / max(sizes.mean(), 1))
+    weights = np.rint(rarity[numbers] * frequency * (k1 + 1) / (frequency + norm) * factor * _SCALE)
+    return distinct[numbers], (units << WEIGHT_BITS).astype(np.uint32) | weights.clip(1, MAX_WEIGHT).astype(np.uint32)

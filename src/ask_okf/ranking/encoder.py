@@ -14,6 +14,7 @@ import numpy as np
 from .arrays import Array, Arrays
 
 WIDTH, HEADS, MAX_TOKENS = 384, 12, 256
+VECTOR_LENGTH = 400
 LINEARS = ("attend", "merge", "widen", "narrow")
 GELU_STEPS, GELU_REACH = 512, 6
 """The GELU table has so many entries to the unit, from minus its reach to plus. It holds the factor on the input."""
@@ -58,7 +59,7 @@ class Encoder:
         return _Linear(weights, self._model[f"{name}_scales"], bias, _EXACT // int(np.abs(weights).sum(0).max()))
 
     def vectors(self, texts: Sequence[Sequence[int]]) -> Array:
-        """For each text's tokens, a row of int8 whose length is near 400. No text affects another's row."""
+        """For each text's tokens, a row of int8 whose length is near VECTOR_LENGTH. No text affects another."""
         model, spans = self._model, list(pairwise(accumulate(map(len, texts), initial=0)))
         tokens = np.concatenate(texts)
         rows = model["tokens"].reshape(-1, WIDTH)[tokens] * model["token_scales"][tokens, None]
@@ -71,7 +72,7 @@ class Encoder:
             rows = self._normalised(rows + narrow(self._gelu(widen(rows))), f"{layer}_narrow")
         sums = np.add.reduceat(np.rint(rows * _GRID), [start for start, _ in spans], dtype=np.float64)
         lengths = np.sqrt((sums * sums).sum(1, keepdims=True))
-        vectors: Array = np.rint(sums * 400 / lengths).clip(-127, 127).astype(np.int8)
+        vectors: Array = np.rint(sums * VECTOR_LENGTH / lengths).clip(-127, 127).astype(np.int8)
         return vectors
 
     def _attention(self, rows: Array) -> Array:

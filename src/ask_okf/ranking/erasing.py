@@ -1,34 +1,47 @@
-"""Take records out of an index, leaving no word of theirs and changing no other record's score."""
+"""Take records out of an index, leaving no word of theirs and changing no other record's weights."""
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import chain, compress
 
 import numpy as np
 
 from .arrays import Arrays, narrowed, packed, unpacked
-from .building import Searchable
+from .postings import WEIGHT_BITS
+from .searchable import Searchable
+from .terms import spelling
 
 
 def without(arrays: Arrays, passages: Mapping[int, Searchable]) -> Arrays:
     """The index less these records, by ordinal. They must make up whole documents."""
     ordinals = np.array(list(passages), np.int64)
-    kept = ~np.isin(arrays["units"], np.concatenate([ordinals, arrays["documents"][ordinals]]))
+    units = np.concatenate([ordinals, arrays["documents"][ordinals].astype(np.int64) + len(arrays["documents"])])
+    kept = ~np.isin(arrays["postings"] >> WEIGHT_BITS, units)
     starts = np.append(0, np.cumsum(kept))[arrays["starts"]]
     held = np.diff(starts) > 0
 
-    lost = Counter(word for passage in passages.values() for word in passage.words())
+    written = (chain(each.words(), each.numbers(), *each.name_words()) for each in passages.values())
+    lost = Counter(map(spelling, chain.from_iterable(written)))
     words = unpacked(arrays["words"])
     counts = arrays["word_counts"] - np.array([lost[word] for word in words], np.int64)
-    terms = set(arrays["word_terms"][counts > 0].tolist())
-    return {
+    remaining = (counts > 0) | (arrays["word_terms"] < arrays["first_topical"])
+    terms = set(arrays["word_terms"][remaining].tolist())
+    served = ~np.isin(np.arange(len(arrays["documents"])), ordinals)
+    erased = {
         **arrays,
-        "words": packed(word for word, count in zip(words, counts, strict=True) if count > 0),
-        "word_terms": arrays["word_terms"][counts > 0],
-        "word_counts": narrowed(counts[counts > 0]),
+        "words": packed(compress(words, remaining)),
+        "word_terms": arrays["word_terms"][remaining],
+        "word_counts": narrowed(counts[remaining]),
         # A lost term leaves a blank that no word stems to, so that the others keep their numbers.
         "stems": packed(stem if term in terms else "" for term, stem in enumerate(unpacked(arrays["stems"]))),
         "keys": arrays["keys"][held],
         "starts": narrowed(np.append(starts[:-1][held], starts[-1])),
-        "units": arrays["units"][kept],
-        "impacts": arrays["impacts"][kept],
+        "postings": arrays["postings"][kept],
+        "priors": arrays["priors"] * served,
+        "repeats": arrays["repeats"] * served,
     }
+    if "vectors" in arrays:
+        rows = served[arrays["vector_owners"]]
+        erased |= {name: arrays[name][rows] for name in ("vector_owners", "vector_keys")}
+        erased["vectors"] = arrays["vectors"][np.repeat(rows, len(arrays["vectors"]) // max(len(rows), 1))]
+    return erased

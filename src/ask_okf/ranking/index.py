@@ -1,77 +1,138 @@
 """Query an index. Every sum is of whole numbers, so every machine gets the same scores."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, reduce
 from itertools import pairwise
 
 import numpy as np
 
-from ..text import STOP_WORDS, words
+from ..text import STOP_WORDS
 from .arrays import Array, Arrays, unpacked
-from .terms import stems
+from .postings import IN_DOCUMENTS, IN_PASSAGES, MAX_WEIGHT, WEIGHT_BITS
+from .terms import searchable_words, spelling, stems
+
+_SHORTEST_MISSPELT, _LONG_WORD = 4, 8
 
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    words: tuple[str, ...]
-    """Distinct, in the question's order, without stop words."""
-    absent: tuple[str, ...]
-    """Those that occur nowhere in the corpus, in any form."""
-    postings: dict[str, slice]
-    """Where the postings of each word's term lie."""
-    pairs: list[slice]
+    written: list[str]
+    terms: list[int]
+    """One for each word: 0 if the corpus has it in no form."""
+    stressed: list[int]
+    """Terms that count twice."""
 
 
 class Index:
     def __init__(self, arrays: Arrays, language: str) -> None:
-        self._language = language
-        self._stem_terms = {stem: term for term, stem in enumerate(unpacked(arrays["stems"]))}
-        self._term_count = len(unpacked(arrays["stems"]))
-        self._word_terms = dict(zip(unpacked(arrays["words"]), arrays["word_terms"].tolist(), strict=True))
-        self._keys, self._starts = arrays["keys"], arrays["starts"]
-        self._units, self._impacts = arrays["units"], arrays["impacts"]
-        self._documents = arrays["documents"].astype(np.intp)
+        self._arrays, self._language = arrays, language
+        self._words, self._stems = unpacked(arrays["words"]), unpacked(arrays["stems"])
+        self._word_terms = dict(zip(self._words, arrays["word_terms"].tolist(), strict=True))
+        self._width, self._topical = len(self._stems), int(arrays["first_topical"][0])
+        self._keys, self._postings = arrays["keys"], arrays["postings"]
+        # A memoryview is sliced and indexed several times faster than an array.
+        self._key_view, self._start_view = self._keys.data, arrays["starts"].data
+        self._posting_view = self._postings.data
+        self._top_key = int(self._keys[-1]) if len(self._keys) else 0
+        self._records, self._document_sizes = len(arrays["documents"]), np.bincount(arrays["documents"])
 
-    def query(self, question: str) -> Query:
-        asked = [word for word in words(question) if word not in STOP_WORDS]
-        terms = {word: self._term(word) for word in asked}
-        known = {term: word for word, term in reversed(terms.items()) if term}
-        pairs = {a * self._term_count + b for a, b in pairwise(map(terms.__getitem__, asked)) if a and b}
-        spans = self._spans([*(term * self._term_count for term in known), *pairs])
-        return Query(
-            words=tuple(terms),
-            absent=tuple(word for word, term in terms.items() if not term),
-            postings=dict(sorted(zip(known.values(), spans, strict=False))),
-            pairs=spans[len(known) :],
+    @cached_property
+    def _stem_terms(self) -> dict[str, int]:
+        return {stem: term for term, stem in enumerate(self._stems) if stem}
+
+    def query(self, question: str, stressed: str = "") -> Query:
+        written = searchable_words(
+            question.lower() if question.isupper() and " " in question else question, keep_case=True
         )
+        known = self._word_terms.get
+        terms = [known(word) or self._term(word) for word in written]
+        return Query(written, terms, self.query(stressed).terms if stressed else [])
 
     def _term(self, word: str) -> int:
-        return self._word_terms.get(word) or self._stem_terms.get(stems([word], self._language)[0], 0)
+        word = spelling(word)
+        found = self._word_terms.get(word) or self._word_terms.get(word.lower())
+        return found or self._stem_terms.get(stems([word], self._language)[0], 0)
 
-    def _spans(self, keys: list[int]) -> list[slice]:
-        top = int(self._keys[-1]) if len(self._keys) else 0
-        wanted = np.array([key if key <= top else 0 for key in keys], self._keys.dtype)
-        starts = self._starts[self._keys.searchsorted(wanted)].tolist()
-        return list(map(slice, starts, self._starts[self._keys.searchsorted(wanted, "right")].tolist()))
+    def words(self, query: Query) -> dict[str, int]:
+        """The distinct words that are not quiet, in the question's order, with their terms."""
+        return {
+            spelling(w): term
+            for w, term in zip(query.written, query.terms, strict=True)
+            if not 0 < term < self._topical
+        }
+
+    def absent(self, query: Query) -> list[str]:
+        """The words that occur nowhere in the corpus, in any form."""
+        return [word for word, term in self.words(query).items() if not term and word.lower() not in STOP_WORDS]
+
+    def _spans(self, keys: Iterable[int]) -> list[tuple[int, int]]:
+        """Where the postings lie of those keys that have any."""
+        top, every, starts = self._top_key, self._key_view, self._start_view
+        wanted = [key for key in keys if key <= top] if top else []
+        places = self._keys.searchsorted(np.array(wanted, self._keys.dtype)).tolist()
+        return [(starts[n], starts[n + 1]) for n, key in zip(places, wanted, strict=True) if every[n] == key]
 
     def scores(self, query: Query) -> Array:
-        """A whole number for each record: zero unless it holds a word of the query."""
-        spans = [slice(0, 0), *query.postings.values(), *query.pairs]
-        totals = np.bincount(
-            np.concatenate([self._units[span] for span in spans], dtype=np.intp),
-            np.concatenate([self._impacts[span] for span in spans], dtype=np.float64),
-            self._documents[-1] + 1,
-        ).astype(np.float64, copy=False)
-        own = totals[: len(self._documents)]
-        scores: Array = own + totals[self._documents] * (own > 0)
+        """A whole number for each record, as a float: zero unless it holds a word of the query."""
+        width, topical, view = self._width, self._topical, self._posting_view
+        terms = {term for term in query.terms if term >= topical}
+        if 0 in query.terms and self._is_all_unknown(query):
+            return np.zeros(self._records)
+        keys = [term * width + IN_PASSAGES for term in (*terms, *terms.intersection(query.stressed))]
+        keys += {a * width + b for a, b in pairwise(query.terms) if a and b and (a >= topical or b >= topical)}
+        if several := len(self._document_sizes) > 1:
+            keys += [term * width + IN_DOCUMENTS for term in terms]
+        postings = np.frombuffer(b"".join([view[start:end] for start, end in self._spans(keys)]), np.uint32)
+        totals = np.bincount(postings >> WEIGHT_BITS, postings & MAX_WEIGHT, self._records + len(self._document_sizes))
+        scores: Array = totals[: self._records].astype(np.float64, copy=False)
+        if several:
+            scores += totals[self._records :].repeat(self._document_sizes) * (scores > 0)
         return scores
 
+    def _is_all_unknown(self, query: Query) -> bool:
+        """Whether it only frames words that the corpus lacks, as "What evidence is there of xyzzy?" does."""
+        pairs = zip(query.written, query.terms, strict=True)
+        return bool(self.absent(query)) and all(t < self._topical or w.lower() in STOP_WORDS for w, t in pairs)
+
+    def _holders(self, term: int, second: int = IN_PASSAGES) -> Array:
+        ((start, end),) = self._spans([term * self._width + second]) or [(0, 0)]
+        return self._postings[start:end] >> WEIGHT_BITS
+
+    def numbered(self, forms: Sequence[str]) -> Array:
+        """The ordinals of the passages that have the first of these paragraph numbers that any has."""
+        return self._holders(next(filter(None, map(self._word_terms.get, forms)), 0))
+
+    def is_never_together(self, name: str) -> bool:
+        """Whether all of a name's words occur, but in no passage side by side."""
+        terms = self.query(name).terms
+        pairs = [(a, b) for a, b in pairwise(terms) if max(a, b) >= self._topical]
+        return bool(pairs) and all(terms) and not len(reduce(np.intersect1d, (self._holders(*pair) for pair in pairs)))
+
+    def nearest(self, word: str) -> str | None:
+        """The corpus's word that this is most likely a slip for: same initial, one edit away, or two if it is long."""
+        from rapidfuzz import distance, process
+
+        if len(word) < _SHORTEST_MISSPELT or not word.isalpha():
+            return None
+        start, end = bisect_left(self._words, word[0]), bisect_left(self._words, word[0] + "\U0010ffff")
+        edits, counts = 1 + (len(word) >= _LONG_WORD), self._arrays["word_counts"][start:end]
+        near = process.extract(
+            word, self._words[start:end], scorer=distance.OSA.distance, score_cutoff=edits, limit=None
+        )
+        return min(((apart, -int(counts[n]), other) for other, apart, n in near), default=(0, 0, None))[2]
+
     def matched(self, query: Query, ordinals: Sequence[int]) -> list[tuple[str, ...]]:
-        """For each record, the words of the query that it holds."""
-        wanted = np.array(ordinals, self._units.dtype)
+        """For each record, the words of the query that it holds, or holds another name for."""
+        words = {term: word for word, term in reversed(self.words(query).items()) if term}
+        wanted = np.array(ordinals, np.uint32)
+        least = wanted << WEIGHT_BITS
         found: list[list[str]] = [[] for _ in ordinals]
-        for word, span in query.postings.items():
-            if len(units := self._units[span]):
-                for position in (units.take(units.searchsorted(wanted), mode="clip") == wanted).nonzero()[0].tolist():
+        for term, word in sorted(words.items(), key=lambda item: item[1]):
+            for start, end in self._spans([term * self._width + IN_PASSAGES]):
+                postings = self._postings[start:end]
+                held = postings.take(postings.searchsorted(least), mode="clip") >> WEIGHT_BITS == wanted
+                for position in held.nonzero()[0].tolist():
                     found[position].append(word)
         return list(map(tuple, found))

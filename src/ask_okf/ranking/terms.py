@@ -1,23 +1,48 @@
-"""From words to terms. The build and the query must agree on all of this."""
+"""From words to terms. The build and the query must agree on all of this, and replay depends on it."""
 
 import re
 from collections.abc import Sequence
 
 import Stemmer
 
-from ..text import words
+from ..text import STOP_WORDS, words
 
 STEMMER = "PyStemmer 3.1.0"
 LANGUAGES: frozenset[str] = frozenset(Stemmer.algorithms())
 
-_LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
+_TOPICAL = "answer conclusion conclusions effect effects evidence information question source sources trace"
+_FRAMING = """am clarification clarify context elaborate illustrate outline outlined particular particularly per
+    pertaining regard specific specifically there whom"""
+QUIET = STOP_WORDS.difference(_TOPICAL.split()).union(_FRAMING.split())
+"""Words that frame a question and say nothing of its subject. They count only beside another word, as a pair."""
+
+_UNREAD = re.compile(r"\]\([^()\s]*\)|['’](?<=[^\W\d_].)(?:[sSmd]|ll|ve|re)\b")
+_NOT = re.compile(r"\b[^\W\d_]{2,7}n['’]t\b")
+_NEVER_INITIALS = frozenset(("A", "I", "AN", "AND", "ARE", "FOR", "OF", "OR", "THE", "TO"))
 
 
-def searchable_words(text: str) -> list[str]:
-    """The words that a reader sees: the addresses in Markdown links are not among them."""
-    return words(_LINK_TARGET.sub("]", text) if "](" in text else text)
+def readable(text: str) -> str:
+    """Without what nobody searches for: Markdown links' addresses, the end of "carer's", the start of "doesn't"."""
+    if "](" in text or "'" in text or "’" in text:
+        return _UNREAD.sub("", _NOT.sub("not", text) if "'t" in text or "’t" in text else text)
+    return text
+
+
+def searchable_words(text: str, *, keep_case: bool = False) -> list[str]:
+    return words(readable(text), keep_case=keep_case)
+
+
+def spelling(word: str) -> str:
+    """A word in lower case, unless it is initials that would then pass for a quiet word, such as IS or WHO."""
+    lower = word.lower()
+    return word if lower in QUIET and len(word) <= 3 and word.isupper() and word not in _NEVER_INITIALS else lower
 
 
 def stems(some_words: Sequence[str], language: str) -> list[str]:
     # A stemmer is not thread-safe, and with no cache it is cheap to make.
     return list(Stemmer.Stemmer(language, 0).stemWords(some_words))
+
+
+def number_word(number: str) -> str:
+    """The entry under which a paragraph's number is indexed. No word of a text can be spelt like it."""
+    return "¶" + "".join(number.lower().split()).rstrip(".")

@@ -56,6 +56,8 @@ class PassageInPlace:
     headings: tuple[str, ...]
     previous: Record | None = None
     following: Record | None = None
+    is_navigation: bool = False
+    """Whether it only lists other places, as a contents page does."""
 
 
 class Snapshot:
@@ -172,7 +174,9 @@ class Snapshot:
         entry = assembler.corpus.entry(ordinal)
         sides = range(ordinal - 1, ordinals.start - 1, -1), range(ordinal + 1, ordinals.stop)
         previous, following = (next((e.record for e in _passages(assembler, side)), None) for side in sides)
-        return PassageInPlace(_info(assembler, position), title, entry.record, entry.headings, previous, following)
+        return PassageInPlace(
+            _info(assembler, position), title, entry.record, entry.headings, previous, following, entry.is_navigation
+        )
 
     def source_file(self, source: str) -> bytes:
         """The file as it was built. `source` is its name or digest. Raises NotFoundError."""
@@ -198,7 +202,8 @@ def _in_place(assembler: Assembler, position: int, title: str, ordinals: range) 
     info, entries = _info(assembler, position), list(_passages(assembler, ordinals))
     records = [None, *(entry.record for entry in entries), None]
     return [
-        PassageInPlace(info, title, e.record, e.headings, records[n], records[n + 2]) for n, e in enumerate(entries)
+        PassageInPlace(info, title, e.record, e.headings, records[n], records[n + 2], e.is_navigation)
+        for n, e in enumerate(entries)
     ]
 
 

@@ -1,4 +1,4 @@
-"""Check a saved package, every stored file of a version, or a running service.
+"""Check a saved package, every stored file of a version, a running service or a published site.
 
 With --url, set ASK_OKF_TOKEN if the service is private.
 """
@@ -8,13 +8,21 @@ from argparse import ArgumentParser, Namespace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from msgspec.structs import asdict
+
 from ...errors import InputError
 from .. import options
 from ..output import emit, say
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("package", nargs="?", type=Path, metavar="FILE", help="a package (default: check a version)")
+    parser.add_argument(
+        "package",
+        nargs="?",
+        type=Path,
+        metavar="FILE",
+        help="a package or a review's download; with --url, an export (default: check a version)",
+    )
     options.add_snapshot(parser)
     options.add_json(parser)
     service = parser.add_argument_group("a running service")
@@ -24,13 +32,17 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.url and arguments.package:
-        raise InputError("Check one thing at a time. Give a package or --url.")
     if arguments.url:
-        return _service(arguments)
+        from ...web.exports.deployed import verify_site
+
+        site = verify_site(arguments.url, arguments.package)
+        return _show(arguments, asdict(site), site.sentence) if site else _service(arguments)
     if arguments.question or arguments.receipt:
         raise InputError("--question and --receipt apply only to a running service. Add --url, or leave them out.")
-    result, sentence = _package(arguments.package) if arguments.package else _snapshot(arguments)
+    return _show(arguments, *(_package(arguments.package) if arguments.package else _snapshot(arguments)))
+
+
+def _show(arguments: Namespace, result: dict[str, object], sentence: str) -> int:
     if arguments.json:
         emit({"verified": True, **result})
     else:
@@ -68,10 +80,16 @@ def _service(arguments: Namespace) -> int:
 
 
 def _package(path: Path) -> tuple[dict[str, object], str]:
+    from zipfile import is_zipfile
+
     from ...canonical import encode, sha256
     from ...package import Package
     from ...text import counted
 
+    if is_zipfile(path):
+        from ...web.dossier import verify_dossier
+
+        return asdict(dossier := verify_dossier(path)), dossier.sentence
     package = Package.from_json(options.read_text(path))
     return (
         {"context_id": package.context_id, "package_sha256": sha256(encode(package))},

@@ -1,0 +1,66 @@
+"""Read the shape of a question: what it asks, its parts, and the paragraphs and names that it gives.
+
+These are rules about English. In other languages they find less, and ranking falls back on the words alone.
+"""
+
+import re
+from collections.abc import Iterator
+
+from .terms import QUIET, number_word, readable
+
+_SENTENCE_END = re.compile(r"[.?!]\s+(?=[^\sa-z\d])|\?\s+")
+_JOINT = re.compile(r"[;,&]|\b(?:and|or|also|plus|versus|vs|as well as|compared (?:with|to))\b", re.I)
+_MOST_PARTS = 6
+_NUMBER = re.compile(
+    r"(?<![\w£$€.,/])(?P<number>(?:[A-Z]{1,2}\.?)?\d+(?:\.\d+)*[A-Z]{0,2})(?P<sub> ?\(\d+\))?(?![\w%/]|[,.]\d)", re.I
+)
+_CUE = re.compile(r"(?:\b(?i:para(?:graph)?|section|reg(?:ulation)?|rule|article|clause)s?\b\.?|[§¶])\s*$")
+_QUANTITY = re.compile(
+    r"\s*(?i:per ?cent|pounds?|dollars?|euros?|million|times|(?:hour|day|week|month|year|met(?:re|er))s?|[mck]?m|kg"
+    r"|(?:a|an|per|each) (?:hour|day|week|month|year))\b"
+)
+_CAPITALISED = re.compile(r"\b[^\W\d_a-z][^\W\d_A-Z]+(?:[ -]+[^\W\d_a-z][^\W\d_A-Z]+\b)+")
+
+
+def asked(question: str) -> str:
+    """Where a question comes with background, the sentences that do the asking. Otherwise nothing."""
+    ends = [found.end() for found in _SENTENCE_END.finditer(question.rstrip())]
+    if not ends:
+        return ""
+    sentences = [question[start:end].strip() for start, end in zip([0, *ends], [*ends, None], strict=True)]
+    asking = [each for each in sentences if each.endswith("?")] or sentences[-1:]
+    return " ".join(asking) if len(asking) < len(sentences) else ""
+
+
+def parts(question: str) -> list[str]:
+    """The several things that it may be asking about. Empty if there is only one."""
+    asking = asked(question) or question
+    found = [part for part in asking.split("?") if part.strip()]
+    if len(found) == 1:
+        found = [part for part in _JOINT.split(found[0]) if part.strip()]
+    return found[:_MOST_PARTS] if len(found) > 1 else []
+
+
+def paragraphs(question: str) -> Iterator[tuple[str, ...]]:
+    """For each paragraph that it may name, the index's words for it, the most exact first."""
+    for found in _NUMBER.finditer(question):
+        number, sub = found["number"], found["sub"] or ""
+        is_distinctive = not number.isdigit() or len(number) > 4 or sub
+        is_cued = _CUE.search(question, max(0, found.start() - 16), found.start())
+        if is_cued or (is_distinctive and not _QUANTITY.match(question, found.end())):
+            yield number_word(number + sub), number_word(number)
+
+
+def names(question: str) -> Iterator[str]:
+    """Runs of capitalised words, such as "Carer's Allowance", less any possessive."""
+    text = readable(question)
+    # In a question typed like a title, capitals mark nothing.
+    if len(text.split()) > 4 and text.istitle():
+        return
+    for found in _CAPITALISED.finditer(text):
+        run = found[0].split()
+        opens_sentence = text[: found.start()].rstrip()[-1:] in ".?!"
+        while run and (run[0].lower() in QUIET or (opens_sentence and len(run) > 2)):
+            run, opens_sentence = run[1:], False
+        if len(run) > 1:
+            yield " ".join(run)

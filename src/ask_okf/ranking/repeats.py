@@ -1,0 +1,31 @@
+"""Find the passages that say the same thing in the same words."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from hashlib import blake2b
+
+import numpy as np
+
+from .arrays import Array, narrowed
+from .searchable import Searchable
+from .terms import readable
+
+_LAYOUT = re.compile(r"[\s*_#|•\"“”‘’'`]+|[,.;:!-](?!\d)")
+"""A sign before a digit is part of a figure, and stays."""
+_LIMITING = re.compile(r"\d[\d,.]*|\b(?:no|not|non|never|without|except|unless|before|after|over|under)\b")
+
+
+def repeats(passages: Sequence[Searchable]) -> Array:
+    """For each record, 0 if it is like no other, or else a number that it shares with its copies."""
+    keys = [_key(passage) if passage.text else b"" for passage in passages]
+    repeated = (key for key, count in Counter(keys).items() if key and count > 1)
+    numbers = {key: number for number, key in enumerate(repeated, 1)}
+    return narrowed(np.array([numbers.get(key, 0) for key in keys]))
+
+
+def _key(passage: Searchable) -> bytes:
+    """A heading can limit a rule, so copies under headings that differ in a figure or negation are not the same."""
+    text = readable(passage.text.lstrip("*_").removeprefix(passage.number))
+    limits = _LIMITING.findall(readable(" ".join((passage.title, *passage.headings))).lower())
+    return blake2b(" ".join([*_LAYOUT.sub(" ", text).lower().split(), "|", *limits]).encode(), digest_size=16).digest()

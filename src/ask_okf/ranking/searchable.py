@@ -1,0 +1,32 @@
+"""What the index is told of a record."""
+
+from dataclasses import dataclass
+
+from ..model import Alias
+from .terms import number_word, searchable_words
+
+
+@dataclass(frozen=True, slots=True)
+class Searchable:
+    """Only a passage has text, and only a concept has names."""
+
+    document: int
+    """Counted from 0. A document's passages are consecutive and in reading order."""
+    text: str = ""
+    title: str = ""
+    headings: tuple[str, ...] = ()
+    number: str = ""
+    is_navigation: bool = False
+    names: tuple[Alias, ...] = ()
+
+    def words(self) -> list[str]:
+        """As they are written."""
+        return searchable_words("\n".join((self.title, *self.headings, self.text)), keep_case=True)
+
+    def numbers(self) -> list[str]:
+        """Regulation 5(2) is also found as regulation 5."""
+        forms = (self.number, self.number.partition("(")[0]) if self.text and not self.is_navigation else ()
+        return [number_word(form) for form in dict.fromkeys(forms) if form]
+
+    def name_words(self) -> list[list[str]]:
+        return [searchable_words(name.label, keep_case=True) for name in self.names]
