@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from hashlib import sha256
 
 import pytest
 from fake_clients import completion, fake_endpoint, fake_program
@@ -94,6 +95,13 @@ def test_the_baseline_is_sent_nothing_of_the_bundle_or_the_expectations(evaluate
     assert not any(word in sent for word in ("6,000", "28 days", "entitled", "urn:okf", "Fable", "tools"))
 
 
+def test_the_wording_of_prompts_is_pinned_since_stored_runs_depend_on_it(evaluate):
+    evaluate("--pack", 1)
+    sent = "".join(request["messages"][1]["content"] for request in evaluate.requests)
+    wording = [line for line in sent.split("\n") if "okf-context-brief.v1" not in line]
+    assert sha256("\n".join(wording).encode()).hexdigest()[:16] == "ffaab517b02272cb"
+
+
 def cite(reply, **changes):
     return {"citations": [reply["citations"][0] | changes]}
 
@@ -177,6 +185,8 @@ def test_a_pack_saved_on_windows_means_the_same(evaluate, folder, encoding):
         ("£16,000", "£6,000", 'line 12: "£6,000" is also required'),
         ("bundle: lantern", "bundle: other", "line 3: "),
         ("brief_bytes: 4000", "promotion_claim_eligible: true", "line 4: A calibration pack can never be promoted"),
+        ("I have no partner.", "£ form #3.", "line 17: It is not valid YAML: a # before a number"),
+        ("unanswerable: true", "unanswerable: yes", "line 26: Expected `bool`"),
         ("I have no partner.", "No partner:", "line 17: It is not valid YAML"),
     ],
 )

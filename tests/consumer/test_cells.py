@@ -10,6 +10,8 @@ import time
 import pytest
 from support import free_ports
 
+from ask_okf.studies.consumer import sandbox
+
 BASELINE = "claude-without_bundle-pack-1"
 
 
@@ -32,6 +34,12 @@ def test_a_client_sees_only_read_only_copies(lab, tmp_path):
     )
     assert seen == [False] * 4
     assert (len(staged), any(staged.values())) == (5, False)
+
+
+def test_a_study_that_lies_among_the_systems_folders_stays_hidden(lab, tmp_path, monkeypatch):
+    monkeypatch.setattr(sandbox, "_SYSTEM", (*sandbox._SYSTEM, str(tmp_path)))
+    paths = [str(tmp_path / "home"), str(lab.root / "source")]
+    assert observed(lab, f"list(map(os.path.exists, {paths}))") == [True, False]
 
 
 def test_a_client_inherits_its_own_credential_and_no_other(lab, monkeypatch):

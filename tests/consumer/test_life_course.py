@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from fake_clients import fake_program
 from support import ROOT, shared
 
 ANSWERS = ROOT / "tests/fixtures/consumer/runs/m/claude-with_bundle-pack-1/claude-with_bundle-pack-1.json"
@@ -36,6 +37,22 @@ def test_the_published_gold_pack_is_checked_as_its_own_evaluator_does(cli):
     root = shared("life-course")
     found = json.loads(cli("eval", "check-gold", "--root", root, "--json").out)
     assert covers(found, json.loads((root / "expected/check-gold.json").read_text()))
+
+
+def test_a_cell_of_the_published_corpus_is_staged_and_its_answers_fit_the_published_schema(lab, cli):
+    root = shared("life-course")
+    rows = map(json.loads, (root / "answers/complete.jsonl").read_text().splitlines())
+    right = [row for row in rows if row["response_id"].startswith("synthetic-model-a-with_bundle-pack1-")]
+    behaviour = f"""
+assert os.path.getsize("bundle/explore/journey-projection.json") == 7_217_377
+fields = schema["properties"]["answers"]["items"]["properties"]
+answer(dict(answers=[{{name: row.get(name) for name in fields}} for row in {right!r}]))
+"""
+    fake_program(lab.programs, "codex", behaviour)
+    where = "--root", root, "--runs", lab.runs
+    assert cli("eval", "run", "m", "--model", "codex", "--condition", "with_bundle", "--pack", 1, *where).status == 0
+    report = json.loads(cli("eval", "score", lab.runs / "m", "--root", root, "--json").out)
+    assert [result["retrieval_pass"] and result["bound"] for result in report["results"]] == [True] * 13
 
 
 @pytest.fixture

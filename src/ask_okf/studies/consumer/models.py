@@ -20,6 +20,7 @@ _USUAL = {
     "claude": ClientSettings(kind="claude", model="opus", effort="high", max_budget_usd=15),
     "codex": ClientSettings(kind="codex", model="gpt-5.6-sol", effort="high"),
 }
+_KINDS = ("openai", "claude", "codex")
 _PROVIDERS = {"claude": "anthropic", "codex": "openai"}
 
 
@@ -47,6 +48,8 @@ def _read(path: Path) -> dict[str, ClientSettings]:
         at = f"$.models.{name}"
         if not is_name(name):
             raise file.error(at, f"Name a model with up to {MAX_NAME} lower-case letters, digits and hyphens.")
+        if not isinstance(settings, dict) or settings.get("kind") not in _KINDS:
+            raise file.error(f"{at}.kind", f"{name} needs a kind. Choose from {listed(_KINDS)}.")
         models[name] = file.convert_part(at, settings, ClientSettings)
     return models
 

@@ -20,6 +20,7 @@ MAX_YAML_BYTES = 4 << 20
 
 # The base loader leaves every scalar as typed, so that a required term of `999` or `No` stays text.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_NUMBER_SIGN = re.compile(r" #\d")
 
 
 def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
@@ -79,7 +80,8 @@ class YamlFile:
             field = at + field.rstrip("`")
             if unknown := re.search(r"unknown field `(.*)`", problem):
                 raise self.error(f"{field}.{unknown[1]}", f"{problem}. Check its spelling.") from None
-            raise self.error(field, f"{problem}, at {field.removeprefix('$.')}. Correct it.") from None
+            remedy = "Write true or false." if "Expected `bool`" in problem else "Correct it."
+            raise self.error(field, f"{problem}, at {field.removeprefix('$.')}. {remedy}") from None
 
 
 def read_yaml(path: Path) -> YamlFile:
@@ -89,21 +91,28 @@ def read_yaml(path: Path) -> YamlFile:
     if bad := yaml.reader.Reader.NON_PRINTABLE.search(text):
         line = text.count("\n", 0, bad.start()) + 1
         raise InputError(f"{path}, line {line}: It holds a control character. Remove it.")
-    builder = _Builder(_LOADER(text))
+    builder = _Builder(text)
     try:
         value = builder.document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        remedy = 'Indent with spaces, and quote text that holds ": " or " #".'
+        remedy = _remedy("\n".join(text.split("\n")[max(line - 2, 0) : line]))
         raise InputError(f"{path}, line {line}: It is not valid YAML: {error.problem}. {remedy}") from None
     return YamlFile(path, data, value, builder.lines)
+
+
+def _remedy(nearby: str) -> str:
+    usual = {"```": "Remove the ``` lines.", "\t": "Use spaces, not tabs.", "\xa0": "Retype its no-break spaces."}
+    found = (remedy for mark, remedy in usual.items() if mark in nearby)
+    return next(found, 'Check its indentation, and quote text that holds ": " or " #".')
 
 
 class _Builder:
     """Values from the parser's events. Unlike `yaml.load` it keeps lines, bounds depth and refuses repeated keys."""
 
-    def __init__(self, parser: Any) -> None:
-        self._parser = parser
+    def __init__(self, text: str) -> None:
+        self._parser: Any = _LOADER(text)
+        self._text = text
         self._anchors: dict[str, object] = {}
         self.lines: dict[str, int] = {}
 
@@ -131,6 +140,8 @@ class _Builder:
             value = self._sequence(field, depth + 1)
         elif isinstance(event, yaml.MappingStartEvent):
             value = self._mapping(field, depth + 1)
+        elif not event.style and event.value and _NUMBER_SIGN.match(self._text, event.end_mark.index):
+            raise _refusal("a # before a number would cut this text short", event)
         else:
             value = None if event.value in ("", "~", "null") and not event.style else event.value
         if event.anchor:
