@@ -77,6 +77,7 @@ def _citations(text: str, found: re.Match[str]) -> Iterator[Citation]:
     words = " ".join(text[start:end].split())
     # `Section 8 notice` and `part 2 of the form` name things, and point nowhere.
     is_pointer = kind in ("paragraph", "numbered") or bool(_CUE.search(lead[-8:]) or before or name)
+    is_pointer |= "(" in numbers[0][1]
     previous = ""
     for joiner, number in numbers:
         # After a singular, a number that follows a comma is more often a date or an amount.

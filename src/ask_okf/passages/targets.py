@@ -13,6 +13,8 @@ from .passage import Citation, Passage, Place, Reading
 
 _PROVISIONS = ("paragraph", "numbered", "regulation", "rule", "clause", "article", "section")
 """Words for a numbered rule, which authors use for one another."""
+_CITABLE_ELSEWHERE = ("", "heading", *_PROVISIONS)
+_ITEM = re.compile(r"\([a-z].*")
 _STATUTORY = ("regulation", "article", "section")
 _DISTINCTIVE = re.compile(r"\w+(?:\.\d+\w*)+(?:\(\w+\))*|\w?\d{4,}|\d+\w*(?:\(\w+\))+")
 _LONG = re.compile(r"[a-z]\d{4}|\d{5,6}")
@@ -48,7 +50,7 @@ class Targets:
             if citation.kind == "numbered" and not own.has_long_numbers and number not in self._holders():
                 return []
             elsewhere = citation.kind in _PROVISIONS and _DISTINCTIVE.fullmatch(number) and not own.has(citation)
-            holders = self._holders().get(number.partition("(")[0], []) if elsewhere else []
+            holders = self._holders().get(_ITEM.sub("", number), []) if elsewhere else []
             files = [each for each in holders if each != name]
         if len(files) == 1 and (found := self._numbers(files[0]).find(citation, None)):
             return [(files[0], each) for each in found]
@@ -57,7 +59,7 @@ class Targets:
     def _find_holders(self) -> dict[str, list[str]]:
         holders = defaultdict(list)
         for name in self._readings:
-            for number in {number for kind, number in self._numbers(name).places if kind in ("", *_PROVISIONS)}:
+            for number in {number for kind, number in self._numbers(name).places if kind in _CITABLE_ELSEWHERE}:
                 holders[number].append(name)
         return holders
 

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from .document import Block, Heading, Item, Navigation, Paragraph, Table
 from .headings import MAX_HEADING, Candidate
+from .numbering import heading_number
 
 LEADER = re.compile(r"(?:[.·…_] ?){4}\s*(?:\d{1,5}|[ivxlc]{1,7}|[A-Z]-\d{1,3})(?: ?[-–] ?\d{1,5})?$")
 """A row of dots that leads to a page or paragraph number."""
 
 _ENTRY = re.compile(r"(?:(?:chapter|part|section|schedule|annex|appendix) \w{1,5}\b|[a-z]?[\d.]+[a-z]?\s)?(.*)", re.S)
-_DOTS = re.compile(r" ?\.{4,} ?")
+_DOTS = re.compile(r" ?(?:[.·…_] ?){4,}\s*")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _INDEX_ENTRY = re.compile(r"[,\s](?:[A-Z]?\d[\d.–-]*[a-z]?)(?:\([\w.]+\))?(?<!\.)$|\b[Ss]ee\b[^.]*$")
 _TITLES = ("contents", "table of contents", "index", "subject index")
@@ -30,44 +32,59 @@ def mark_contents(blocks: Sequence[Block | Candidate]) -> list[Block | Candidate
 def _lines(block: Block | Candidate) -> list[str]:
     if isinstance(block, Table):
         rows = (block.columns, *block.rows)
-        return [line for row in rows if (line := " ".join(filter(None, dict.fromkeys(row))))]
-    return [_DOTS.sub(" … ", block.text) if "...." in block.text else block.text]
+        lines = [line for row in rows if (line := " ".join(filter(None, dict.fromkeys(row))))]
+    else:
+        lines = [block.text]
+    return [_DOTS.sub(" … ", line) if LEADER.search(line[-30:]) else line for line in lines]
 
 
-def _key(text: str) -> str:
-    """A heading's letters, without its own number or a page's."""
-    return _NOT_LETTERS.sub("", _ENTRY.sub(r"\1", text.lower(), 1)) or text.lower()
+def _key(text: str) -> tuple[str, str]:
+    """A heading's letters, without a page's number, and its own number."""
+    number = heading_number(text)
+    return _NOT_LETTERS.sub("", _ENTRY.sub(r"\1", text.lower(), 1)) or text.lower(), number.label if number else ""
 
 
 def _contents(blocks: Sequence[Block | Candidate]) -> Iterator[range]:
     """Runs of lines that have leaders, or that come again later as headings."""
-    headings = {_key(block.text): n for n, block in enumerate(blocks) if isinstance(block, Heading | Candidate)}
-    start = end = entries = 0
-    for position, block in enumerate(blocks):
+    keys = {n: _key(block.text) for n, block in enumerate(blocks) if isinstance(block, Heading | Candidate)}
+    latest = {key: n for n, (letters, number) in keys.items() for key in ((letters, number), (letters, ""))}
+
+    def is_entry(line: str, position: int) -> bool:
+        if len(line) > MAX_HEADING + 30 or (isinstance(blocks[position], Table) and not line[-1].isdigit()):
+            return False
+        return _has_leader(line) or latest.get(_key(line), 0) > position
+
+    run: list[int] = []
+    entries = others = 0
+    for position, (block, after) in enumerate(pairwise([*blocks, None, None])):
         lines = _lines(block) if isinstance(block, Paragraph | Item | Table | Candidate) else []
-        hits = sum(
-            (" … " in line[-16:] and line[-1].isalnum())
-            or bool(LEADER.search(line, max(len(line) - 30, 0)))
-            or (len(line) <= MAX_HEADING and headings.get(_key(line), 0) > position)
-            for line in lines
-        )
-        is_prose = not hits and len(lines) == 1 and lines[0].endswith((".", ":", ";"))
-        if is_prose or not lines or position - end >= _MOST_STRAYS:
-            if entries >= _LEAST_ENTRIES:
-                yield from _unless_headings(blocks, range(start, end))
-            entries = 0
-        if hits * 2 >= len(lines) > 0:
-            start = start if entries else position
-            end, entries = position + 1, entries + hits
-    if entries >= _LEAST_ENTRIES:
-        yield from _unless_headings(blocks, range(start, end))
+        # Real headings repeat too, but they have text under them.
+        is_real = isinstance(block, Candidate) and (block.stated or _is_prose(after))
+        hits = 0 if is_real else sum(is_entry(line, position) for line in lines)
+        if not hits and (is_real or not lines or _is_prose(block) or (run and position - run[-1] > _MOST_STRAYS)):
+            if entries >= max(_LEAST_ENTRIES, 1.5 * others) and not _belongs_to_rule(blocks, run[0]):
+                yield range(run[0], run[-1] + 1)
+            run, entries, others = [], 0, 0
+        elif hits * 2 >= len(lines):
+            others += sum(len(_lines(blocks[n])) for n in range(run[-1] + 1, position)) if run else 0
+            entries += hits
+            run.append(position)
 
 
-def _unless_headings(blocks: Sequence[Block | Candidate], run: range) -> Iterator[range]:
-    """Real headings repeat too, as in a form or a run of rate tables. They have other things between them."""
-    headings = sum(isinstance(blocks[n], Candidate) for n in run)
-    if not 0.4 <= headings / len(run) <= 0.8:
-        yield run
+def _has_leader(line: str) -> bool:
+    return " … " in line[-16:] and line[-1].isalnum()
+
+
+def _belongs_to_rule(blocks: Sequence[Block | Candidate], start: int) -> bool:
+    """A rule may list things that each have a heading further on."""
+    before = blocks[max(start - _MOST_STRAYS, 0) : start]
+    has_stem = any(isinstance(block, Paragraph) and block.text.endswith((":", "—")) for block in before)
+    is_listed = isinstance(blocks[start], Item) and any(map(_is_prose, before[-1:]))
+    return (has_stem or is_listed) and not _lines(blocks[start])[0][-1].isdigit()
+
+
+def _is_prose(block: Block | Candidate | None) -> bool:
+    return isinstance(block, Paragraph | Item) and block.text.endswith((".", ":", ";"))
 
 
 def _indexes(blocks: Sequence[Block | Candidate]) -> Iterator[range]:

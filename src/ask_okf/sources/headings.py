@@ -8,13 +8,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from .document import Block, Heading, Navigation, Paragraph
-from .numbering import caption_number, heading_number, list_marker
+from .numbering import SPELLED, caption_number, heading_number, list_marker
 
 MAX_HEADING = 200
 
 _SENTENCE_END = re.compile(r"(?:(?<!\betc)\.|[,;:—–]|[,;] (?:and|or))[\"'’”)\]]*(?:\[\w+\])*$")
 _ASIDE = re.compile(r"(?:examples?|notes?|exceptions?|step(?= \d))(?: \w{1,2})?(?:[:.]?$|(?<!step \d):)", re.I)
-_LABEL = re.compile(r"(?:chapter|part|section|schedule|annex|appendix|article) \w{1,8}[.:]?|\d{1,2}\.?", re.I)
+_LABEL = re.compile(
+    rf"(?:chapter|part|section|schedule|annex|appendix|article)(?: (?:\w{{1,4}}|{SPELLED})[.:]?)?"
+    rf"|\d{{1,2}}\.?|{SPELLED}",
+    re.I,
+)
 _LARGER, _MUCH_LARGER = 1.06, 1.15
 _LONGEST_ACRONYM = 6
 _LONGEST_COVER = 40
@@ -67,7 +71,7 @@ def reads_as_heading(text: str) -> bool:
     if text.startswith("“") and text.count("“") > text.count("”"):
         return False
     marker = list_marker(text)
-    return not (marker and marker.kind == "bullet") and sum(map(str.isalpha, text)) > 1
+    return not (marker and marker.kind == "bullet") and sum(map(str.isalpha, text)) > max(len(text) / 6, 1)
 
 
 def level_headings(blocks: Sequence[Block | Candidate]) -> Iterator[Block]:
@@ -136,12 +140,13 @@ def _tidied(blocks: Sequence[Block | Candidate]) -> Iterator[Block | Candidate]:
     for block, after in pairwise([*blocks, None]):
         if not isinstance(block, Candidate):
             yield block  # type: ignore[misc]
-        elif label:
-            look = max(label.look, block.look)
-            stated = label.stated or block.stated
-            yield replace(block, text=f"{label.text} {block.text}", look=look, stated=stated, first=label.first)
+            continue
+        if label:
+            look, stated = max(label.look, block.look), label.stated or block.stated
+            block = replace(block, text=f"{label.text} {block.text}", look=look, stated=stated, first=label.first)
             label = None
-        elif _LABEL.fullmatch(block.text) and isinstance(after, Candidate) and not heading_number(after.text):
+        is_title_next = isinstance(after, Candidate) and not heading_number(after.text)
+        if is_title_next and _LABEL.fullmatch(block.text) and not 0 < block.stated < getattr(after, "stated", 0):
             label = block
         elif not block.stated and (after is None or _ASIDE.match(block.text)):
             yield block.as_paragraph()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from bs4 import UnicodeDammit
+from bs4.dammit import EncodingDetector, UnicodeDammit
 from lxml import etree
 from lxml.etree import _Element as Element
 from msgspec.structs import replace
@@ -31,7 +31,8 @@ _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|/")
 
 def read(data: bytes) -> Document:
     check_size(len(data), MAX_MARKUP_BYTES)
-    text = (data and UnicodeDammit(data, user_encodings=["utf-8"], is_html=True).unicode_markup) or ""
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True) or "cp1252"
+    text = (data and UnicodeDammit(data, user_encodings=["utf-8", declared, "cp1252"]).unicode_markup) or ""
     if "\0" in text:
         raise SourceError("It holds binary data, or UTF-16 with no byte-order mark. Save it as UTF-8 HTML.")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
@@ -43,8 +44,9 @@ def read(data: bytes) -> Document:
     title, url = " ".join((page.findtext(".//title") or "").split()), _address(page)
     blocks = settle(list(_without_dead_ends(list(_Reader().blocks(main_content(page))))))
     first = next((block.text for block in blocks if isinstance(block, Heading)), "")
-    if first and (not title or first.lower() in title.lower() or next(page.iter("h1"), None) is not None):
-        title = next((_text(heading) for heading in page.iter("h1") if _text(heading) == first), title or first)
+    # The page's own name for itself is better than its title, which usually has the site's name too.
+    if first and any(_text(heading).startswith(first) for heading in page.iter("h1")):
+        title = first
     return Document(about=About(title=title, url=url), blocks=blocks)
 
 

@@ -14,6 +14,8 @@ MEASURE = (
 
 MONTH = r"(?:January|February|March|April|May|June|July|August|September|October|November|December) \d{4}"
 
+SPELLED = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
+
 _OPENING = r"[\"'‘“(\[*_]*"
 _PARAGRAPH = re.compile(
     r"[*_]*(?:"
@@ -41,7 +43,8 @@ _DIVISIONS = {
     "clause": 5,
 }
 _HEADING = re.compile(
-    rf"(?:(?P<word>(?i:{'|'.join(_DIVISIONS)}))\s+(?P<label>[A-Z]?\d{{1,3}}(?:\.\d{{1,3}})*[A-Z]?|[IVXL]+|[A-Z])"
+    rf"(?:(?P<word>(?i:{'|'.join(_DIVISIONS)}))\s+(?P<label>[A-Z]?\d{{1,3}}(?:\.\d{{1,3}})*[A-Z]?|[IVXL]+|[A-Z]"
+    rf"|(?i:{SPELLED}))"
     r"|(?P<number>(?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,3})*[A-Z]?))"
     rf"(?:[.:)]?(?:\s+(?!{MEASURE}|{MONTH})|$)|(?=[–—]))"
 )

@@ -12,7 +12,7 @@ from ..text import to_text
 from .contents import LEADER
 from .document import About, Block, Document, Footnote, Heading, Item, Paragraph
 from .grids import Cell, table_of
-from .headings import Candidate, Look, ends_sentence, reads_as_heading
+from .headings import MAX_HEADING, Candidate, Look, ends_sentence, reads_as_heading
 from .limits import MAX_MARKUP_BYTES, check_lines, check_size
 from .numbering import Nesting, list_marker, paragraph_number
 from .structure import settle
@@ -21,7 +21,7 @@ _UNDERLINE = re.compile(r"([-=~_*])\1{2,}")
 _CELLS = re.compile(r"\t+| {3,}| *\| *")
 _PAGE_NUMBER = re.compile(r"(?:page |- ?)?(\d{1,4}|[ivx]{1,5})(?: of \d+| ?-)?", re.I)
 _NOTE = re.compile(r"\d{1,2} \w")
-_MAX_HEADING = 90
+_LONGEST_BARE_HEADING = 90
 _WIDEST_WRAP = 160
 
 
@@ -95,16 +95,20 @@ def _blocks(lines: list[_Line]) -> Iterator[Block | Candidate]:
         else:
             groups.append([line])
     nesting = Nesting()
+    underlined = [line.underline for line in lines if line.underline and not ends_sentence(line.text)]
+    levels = {character: level for level, character in enumerate(dict.fromkeys(underlined), 1)}
     for group, following in pairwise([*groups, []]):
         line, first, last = group[0], group[0].place, group[-1].place
         text = " ".join(" ".join(each.text for each in group).split())
         if len(group) > 1 and all(map(_is_row, group)):
             rows = [[Cell(cell) for cell in _CELLS.split(each.text.strip("| "))] for each in group]
             yield replace(table_of(rows, 1), first=first, last=last)
+        elif line.underline and len(text) <= MAX_HEADING and not ends_sentence(text):
+            yield Candidate(text, Look(3, other=line.underline), levels[line.underline], first, last)
         elif len(group) == 1 and following and _is_heading(line, following[0]):
-            # Type cannot show a level here, but the space below a heading does.
-            size = {"=": 4, "": 1}.get(line.underline, 3) + (0 if line.underline else bool(following[0].blanks) / 2)
-            yield Candidate(text, Look(size + text.isupper()), first=first, last=last)
+            # There is no type to show a level, but capitals do, and so does the space below.
+            look = Look(1 + text.isupper(), bold=bool(following[0].blanks))
+            yield Candidate(text, look, first=first, last=last)
         elif line.indent > width / 4 and _NOTE.match(text):
             yield Footnote(text, first=first, last=last)
         elif (depth := nesting.depth(text)) is not None:
@@ -134,12 +138,12 @@ def _continues(group: list[_Line], line: _Line, width: int) -> bool:
 
 
 def _is_heading(line: _Line, below: _Line) -> bool:
-    if line.underline:
-        return len(line.text) <= 2 * _MAX_HEADING
-    if len(line.text) > _MAX_HEADING or not line.blanks or not reads_as_heading(line.text):
+    if len(line.text) > _LONGEST_BARE_HEADING or not line.blanks or not reads_as_heading(line.text):
         return False
     marker, next_marker = list_marker(line.text), list_marker(below.text)
     if marker and (marker.kind in ("letter", "roman") or (next_marker and next_marker.shape == marker.shape)):
+        return False
+    if next_marker and below.text[next_marker.end :].lstrip()[:1].islower() and len(line.text.split()) > 4:
         return False
     # A short line just above another is one of a list, such as an address.
     is_listed = not below.blanks and len(below.text) < 40 and not ends_sentence(below.text)

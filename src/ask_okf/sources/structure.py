@@ -16,7 +16,7 @@ _MAX_CAPTION = 300
 _LONGEST_QUOTATION = 80
 """In blocks."""
 _MADE_UP = re.compile(
-    r"^Microsoft \w+ - |^\W*(?:untitled|anonymous|(?:word )?document|title)\W*\d*$|\.[a-z]{3,4}$|_", re.I
+    r"^Microsoft \w+ - |^\W*(?:untitled|anonymous|(?:word )?document|title)\W*\d*$|\.[a-z]{3,4}$|_|^\w+:\S", re.I
 )
 
 

@@ -15,9 +15,9 @@ from .blocks import blocks_of
 from .extraction import read_page
 from .furniture import remove_furniture
 from .layout import lay_out
-from .page import HYPHEN, Page, Style, joined, usual_style
+from .page import HYPHEN, Page, Style, joined, lines_of, usual_style
 from .paragraphs import paragraphs_of
-from .scans import measure_scanned_text
+from .scans import mend_scanned_text
 from .tags import read_bookmarks, read_label, read_title
 
 _PROBLEMS = {
@@ -36,7 +36,7 @@ def read(data: bytes) -> Document:
         if len(pdf) > MAX_PAGES:
             raise SourceError(f"It has {len(pdf):,} pages, over the limit of {MAX_PAGES:,}. Split it.")
         pages, bookmarks, title = list(_pages(pdf)), read_bookmarks(pdf), stated_title(read_title(pdf))
-    measure_scanned_text(pages)
+    mend_scanned_text(pages)
     body = usual_style(span for page in pages for span in page.spans)
     printed = remove_furniture(pages, body)
     title = title or (_cover_title(pages[0], body) if pages else "")
@@ -53,13 +53,13 @@ def read(data: bytes) -> Document:
 
 def _cover_title(page: Page, body: Style) -> str:
     """The largest words on the first page, if they stand out."""
-    worded = [span for span in page.spans if sum(map(str.isalpha, span.text)) > 3 and not span.turned]
-    size = max((span.style.size for span in worded), default=0)
+    upright = [span for span in page.spans if not span.turned]
+    size = max((span.style.size for span in upright if sum(map(str.isalpha, span.text)) > 3), default=0)
     title, baseline = "", 0.0
-    for span in sorted((span for span in worded if span.style.size == size), key=lambda span: span.baseline):
-        if title and span.baseline - baseline > 1.6 * size:
+    for line in lines_of((span for span in upright if span.style.size == size), page.number):
+        if title and line.baseline - baseline > 1.6 * size:
             break
-        title, baseline = joined(title, span.text), span.baseline
+        title, baseline = joined(title, line.text), line.baseline
     return title.replace(HYPHEN, "-") if size > body.size * 1.25 and len(title) <= MAX_HEADING else ""
 
 

@@ -1,6 +1,5 @@
 """Decide what each paragraph of a PDF is: a heading, a numbered paragraph or a list item."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -16,7 +15,6 @@ from .layout import note_marks
 from .page import Style, joined
 from .paragraphs import Content, Lines
 
-_MISREAD_BULLET = re.compile(r"[eo«»°¢*+©®] (?=\S)")
 _COVER_CHARACTERS = 600
 
 
@@ -34,8 +32,6 @@ def blocks_of(content: Sequence[Content], body: Style, pages: int) -> Iterator[B
             line, text = each.lines[0], hyphens.resolve(text)
             first, last, left = line.page, each.lines[-1].page, line.left - line.column.left
             notes = tuple(mark for line in each.lines for mark in note_marks(line.text, line.page))
-            if line.style.scanned and _MISREAD_BULLET.match(text):
-                text = "•" + text[1:]
             stated = each.bookmark or min(part.spans[-1].tag for part in each.lines)
             look = headings.look(each, text, after, stated)
             # A label that is indented like the text of a numbered paragraph is a part of that paragraph.

@@ -30,7 +30,7 @@ def read_cells(lines: Sequence[Line], across: list[Box], down: list[Box]) -> Tab
     for line in lines:
         bands[bisect(heights, line.baseline - 1)].append(line)
     # With a rule under the column names alone, the rows have to be told apart by their text.
-    is_fully_ruled = len(bands) > 3 or (bool(down) and len(bands) > 1 and len(lines) < 8 * len(bands))
+    is_fully_ruled = len(bands) > 3 or (len(bands) > 2 - bool(down) and len(lines) < 8 * len(bands))
     rows: list[list[str]] = []
     open_above: list[list[int]] = []
     for number, band in bands.items():
@@ -57,14 +57,20 @@ def _rows(band: list[Line], edges: Sequence[float], *, is_whole: bool) -> Iterat
     is_spaced = sum(drop > tight * 1.3 for drop in drops) > max(len(drops) / 12, 1)
     is_stacked = all(FIGURE.match(cells[-1]) and any(cells[:-1]) for cells in texts)
     row = texts[0]
-    for (above, cells), drop in zip(pairwise(texts), drops, strict=True):
+    # Column names in bold may take several lines.
+    names = next((n for n, line in enumerate(band) if not line.style.bold), 0)
+    for position, ((above, cells), drop) in enumerate(zip(pairwise(texts), drops, strict=True), 1):
         starts = [text[0] for text in cells if text]
         if is_stacked or is_whole:
             opens = is_stacked
+        elif position <= names and len(band[0].spans) > 1 and all(span.style.bold for span in band[0].spans):
+            opens = position == names
         elif is_spaced:
             opens = bool(cells[0]) and drop > tight * 1.3
         else:
-            is_fresh = not starts[0].islower() or (len(starts) > 1 and not starts[-1].islower())
+            is_fresh = not (starts[0].islower() or starts[0] == "(") or (
+                len(starts) > 1 and starts[-1].isalnum() and not starts[-1].islower()
+            )
             opens = bool(cells[0]) and is_fresh and (len(starts) > 1 or all(above))
         if opens:
             yield row

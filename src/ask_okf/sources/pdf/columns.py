@@ -12,7 +12,7 @@ _LEAST_LINES = 3
 
 def columns_of(spans: list[Span]) -> Iterator[list[Span]]:
     """Groups in reading order, each to be read from top to bottom. `spans` are in stored order."""
-    if len(spans) < 2 * _LEAST_LINES:
+    if _lines_in(spans) < 2 * _LEAST_LINES:
         yield from [spans] if spans else []
         return
     left, right = min(span.left for span in spans), max(span.right for span in spans)
@@ -60,12 +60,17 @@ def _divided(band: list[Span], gutter: float, stored: dict[Span, int]) -> Iterat
         return
     band.sort(key=stored.__getitem__)
     first, second = [span for span in band if span.left < gutter], [span for span in band if span.left >= gutter]
-    fewer = min(len(first), len(second))
+    fewer = min(_lines_in(first), _lines_in(second))
     # Columns are stored one after the other, and a table row by row.
     switches = sum((one.left < gutter) != (two.left < gutter) for one, two in pairwise(band))
     is_stored_apart = fewer >= _LEAST_LINES and switches <= max(fewer / 4, 1)
     is_prose = _is_prose(first, gutter) and (_is_prose(second, 0) or (switches <= 2 and len(first) > 8))
     yield (first, second) if is_stored_apart or is_prose else (band, [])
+
+
+def _lines_in(spans: list[Span]) -> int:
+    """A span with no text stands in for a table or a figure."""
+    return sum(1 if span.text else _LEAST_LINES for span in spans)
 
 
 def _is_prose(spans: list[Span], edge: float) -> bool:

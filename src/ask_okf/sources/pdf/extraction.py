@@ -3,8 +3,9 @@
 import ctypes
 import re
 from collections import Counter
+from collections.abc import Iterator
 from ctypes import byref
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 import pypdfium2
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from . import calls
 from .fonts import Styles
 from .graphics import View, read_drawing
-from .page import HYPHEN, Box, Page, Span
+from .page import HYPHEN, Box, Page, Span, joined
 from .tags import read_heading_tags
 
 _WORD = re.compile(rf"[^\s{HYPHEN}]+{HYPHEN}?")
@@ -40,7 +41,42 @@ def read_page(page: pypdfium2.PdfPage, number: int, *, tagged: bool) -> Page:
     # Text beyond the edge is a printer's mark, or the other half of a spread that was cropped.
     spans = [span for span in spans if 0 < span.baseline < height + 2 and span.right > 0 and span.left < width]
     _mark_underlined(spans, drawing.across)
-    return Page(number, width, height, spans, drawing)
+    _mark_bullets(spans, drawing.shapes)
+    return Page(number, width, height, list(_with_turned_joined(spans)), drawing)
+
+
+def _with_turned_joined(spans: list[Span]) -> Iterator[Span]:
+    """Words that run up or down the page each have a baseline of their own."""
+    for (turned, _), alike in groupby(spans, key=lambda span: (span.turned, span.turned and span.style)):
+        if not turned:
+            yield from alike
+            continue
+        whole, *rest = alike
+        baseline = whole.baseline
+        for span in rest:
+            if (
+                abs(span.left - whole.left) > 4 * span.style.size
+                or abs(span.baseline - baseline) > 12 * span.style.size
+            ):
+                yield whole
+                whole = span
+            else:
+                whole.text = joined(whole.text, span.text)
+            baseline = span.baseline
+        yield whole
+
+
+def _mark_bullets(spans: list[Span], shapes: list[Box]) -> None:
+    """Browsers draw their bullets."""
+    dots = [box for box in shapes[:_MOST_RULES] if box.right - box.left < 7 and box.bottom - box.top < 7]
+    for dot in dots if len(dots) < len(spans) else ():
+        for span in spans:
+            if 2 < span.left - dot.right < 14 and 0 < span.baseline - dot.bottom < 5:
+                span.text, span.left = "• " + span.text, dot.left
+
+
+def _finite(numbers: Floats) -> Floats:
+    return np.where(np.abs(numbers) < 1e6, numbers, 0)
 
 
 def _characters(text_page: pypdfium2.PdfTextPage) -> str:
@@ -84,7 +120,7 @@ class _Words:
         # Letter spacing and ligatures leave spaces in the text that take up no room on the page.
         touching = set(np.flatnonzero(~apart & (np.abs(gap) < 0.04 * size)).tolist())
         lefts, baselines, rights = left.tolist(), baseline.tolist(), right.tolist()
-        spans = []
+        spans: list[Span] = []
         for start, end in pairwise([0, *(np.flatnonzero(apart) + 1).tolist(), len(self.texts)]):
             # The first word may be a number or a bullet in a type of its own.
             lead = start + (end - start > 1 and not self.texts[start].isalpha())
@@ -93,12 +129,27 @@ class _Words:
             span = Span("", lefts[start], rights[end - 1], baselines[middle], style)
             span.text = self._joined(start, end, set() if style.scanned else touching)
             span.turned = abs((angle - view.turns + 2) % 4 - 2) > 0.1
+            if (
+                span.turned
+                and spans
+                and spans[-1].turned
+                and abs(spans[-1].left - span.left) < 1
+                and self._is_split_word(start)
+            ):
+                spans[-1].text += span.text
+                continue
             if end - lead > 1:
                 self._compare_styles(span, middle, end - 1)
             if tags:
                 span.tag = tags.get(calls.content_id(calls.character_object(self._page, self._starts[lead])), 0)
             spans += [span] * bool(span.text)
         return spans
+
+    def _is_split_word(self, word: int) -> bool:
+        """pdfium makes up spaces inside words that run up the page."""
+        between = range(self._starts[word - 1] + len(self.texts[word - 1]), self._starts[word])
+        is_fragment = self.texts[word].islower() and min(map(len, self.texts[word - 1 : word + 1])) < 4
+        return is_fragment and all(calls.is_generated(self._page, index) == 1 for index in between)
 
     def _places(self, view: View) -> tuple[Floats, Floats, Floats, Floats]:
         """Each word's left edge, baseline, right edge and height."""
@@ -109,8 +160,8 @@ class _Words:
             calls.character_box(page, start + len(text) - 1, box)
             origins += origin
             boxes += box
-        left, baseline = view.point(*np.nan_to_num(np.frombuffer(origins).reshape(-1, 2).T))
-        corners = np.nan_to_num(np.frombuffer(boxes, np.float32)).astype(np.float64).reshape(-1, 4).T
+        left, baseline = view.point(*_finite(np.frombuffer(origins)).reshape(-1, 2).T)
+        corners = _finite(np.frombuffer(boxes, np.float32).astype(np.float64)).reshape(-1, 4).T
         (x0, y0), (x1, y1) = view.point(corners[0], corners[1]), view.point(corners[2], corners[3])
         return left, baseline, np.maximum(x0, x1), np.abs(y1 - y0)
 

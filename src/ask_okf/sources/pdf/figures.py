@@ -61,11 +61,12 @@ def captioned_figures(page: Page, drawings: list[tuple[Box, int]], body: Style) 
         own = [
             span
             for span in page.spans
-            if span.style.size == caption.style.size
+            if span.text
+            and span.style.size == caption.style.size
             and -2 < span.baseline - caption.baseline < (1.4 * caption.style.size if caption.style != body else 2)
             and caption.left <= span.left < box.right
         ]
-        labels = [span for span in page.spans if span.within(box) and span not in own]
+        labels = [span for span in page.spans if span.text and span.within(box) and span not in own]
         if sum(span.style == body and len(span.text) > 2 * _LONGEST_LABELS for span in labels) < 5:
             title = " ".join(line.text for line in lines_of(own, page.number))
             yield [*own, *labels], _figure(title, labels, page)
@@ -73,7 +74,7 @@ def captioned_figures(page: Page, drawings: list[tuple[Box, int]], body: Style) 
 
 def bare_figures(page: Page, drawings: list[tuple[Box, int]], body: Style) -> Iterator[tuple[list[Span], Figure]]:
     for box, shapes in drawings:
-        labels = [span for span in page.spans if span.within(box)] if shapes >= _LEAST_SHAPES else []
+        labels = [span for span in page.spans if span.text and span.within(box)] if shapes >= _LEAST_SHAPES else []
         is_text = any(span.style == body or span.style.size > body.size or span.style.scanned for span in labels)
         if labels and not is_text and sum(len(span.text) for span in labels) < _LONGEST_LABELS * len(labels):
             yield labels, _figure("", labels, page)

@@ -83,9 +83,9 @@ def _peel(page: Page, edge: list[Span], slots: set[_Slot], body: Style) -> list[
         and any(span.style == other.style and span.baseline < other.baseline < page.height / 2 for other in gone)
     ]
     kept = [span for span in page.spans if span not in gone]
-    # Lines in the type of the text that run straight on into it are text, however often they are repeated.
+    # Lines of the size of the text that run straight on into it are text, however often they are repeated.
     for span in sorted(gone, key=lambda span: abs(span.baseline - page.height / 2)):
-        if span.style == body and not body.scanned:
+        if span.style.size == body.size and not body.scanned:
             reach = body.size * (3 if ends_sentence(span.text) else 1.6)
             if any(1 < abs(span.baseline - other.baseline) < reach for other in kept):
                 gone.remove(span)
@@ -115,9 +115,12 @@ def _remove_marks(pages: Sequence[Page], body: Style) -> None:
         text = bounds(others)
         for span in suspects:
             in_margin = max(span.left, span.right) < text.left or min(span.left, span.right) > text.right
+            in_cell = (
+                sum(abs(w.left - span.left) < 60 and w.top < span.baseline < w.bottom for w in page.drawing.down) > 1
+            )
             is_large, is_pale = span.style.size > 2 * body.size, 4 <= min(span.style.colour) < 7
             at_edge = not _EDGE < span.baseline / page.height < 1 - _EDGE
-            is_mark = in_margin or is_large or is_pale or (span.turned and counts[key(span)] > most)
+            is_mark = (in_margin and not in_cell) or is_large or is_pale or (span.turned and counts[key(span)] > most)
             if is_mark and (span.turned or not at_edge):
                 page.spans.remove(span)
 

@@ -30,7 +30,7 @@ def lay_out(page: Page, body: Style) -> Iterator[Placed]:
     panels = [box for box in panels if box.right - box.left > page.width / 3][:_MOST_PANELS]
     page.drawing = Drawing()
     called = {mark for span in page.spans for mark in note_marks(span.text[1:], page.number)}
-    for column in columns_of([*page.spans, *blocks]):
+    for column in columns_of(page.spans):
         lines = lines_of([span for span in column if span not in blocks], page.number)
         extent = bounds(column)
         for line in lines:
@@ -69,14 +69,14 @@ def _lift_blocks(page: Page, body: Style) -> dict[Span, Table | Figure]:
 
     def lift(spans: list[Span], block: Table | Figure) -> None:
         box = bounds(spans)
-        blocks[Span("", box.left, box.right, min(span.baseline for span in spans), body)] = block
-        gone = set(spans)
-        page.spans = [span for span in page.spans if span not in gone]
+        stand_in = Span("", box.left, box.right, min(span.baseline for span in spans), body)
+        blocks[stand_in], gone = block, set(spans)
+        page.spans = list(dict.fromkeys(stand_in if span in gone else span for span in page.spans))
 
     drawings = drawings_on(page)
     for spans, figure in captioned_figures(page, drawings, body) if drawings else ():
         lift(spans, figure)
-    for spans, table in ruled_tables(page.spans, page.drawing, page.number, body):
+    for spans, table in ruled_tables([span for span in page.spans if span.text], page.drawing, page.number, body):
         lift(spans, table)
     for spans, figure in bare_figures(page, drawings, body):
         lift(spans, figure)

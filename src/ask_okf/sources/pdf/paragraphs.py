@@ -93,7 +93,7 @@ def _bookmarked(lines: list[Line], bookmarks: Mapping[int, list[Bookmark]]) -> d
                 if found == wanted and on_page[start] not in named and not on_page[start].text[0].islower():
                     # `Schedule 1` may stand on a line of its own above its title.
                     label = on_page[start - 1].spans[0].text
-                    labelled = start and not _key(label + " ") and _opens_title(label, bookmark)
+                    labelled = start and label[0].isalpha() and not _key(label + " ") and _opens_title(label, bookmark)
                     matches.append(on_page[start - bool(labelled) : end])
             ranks = [(_opens_title(m[0].spans[0].text, bookmark), m[0].style.size, m[0].style.bold) for m in matches]
             named |= dict.fromkeys(matches[ranks.index(max(ranks))] if matches else (), bookmark)
@@ -137,7 +137,7 @@ def _resumes(paragraph: Lines, line: Line, body: Style) -> bool:
 def _continues(paragraph: Lines, line: Line, spacing: float, body: Style) -> bool:
     above = paragraph.lines[-1]
     one, two = above.style, line.style
-    if abs(one.size - two.size) > 0.07 * two.size and above.uniform and line.uniform:
+    if abs(one.size - two.size) > (0.07 if above.uniform and line.uniform else 0.14) * two.size:
         return False
     if (above.spans[-1].tag != line.spans[-1].tag and not line.text[0].islower()) or LEADER.search(above.text[-30:]):
         return False
@@ -157,7 +157,7 @@ def _continues(paragraph: Lines, line: Line, spacing: float, body: Style) -> boo
         return one == two
     if line.text[0].islower():
         return True
-    changes = one != two and above.uniform and (line.uniform or len(paragraph.lines) == 1)
+    changes = one != two and above.uniform and (line.uniform or all(each.style == one for each in paragraph.lines[:3]))
     if changes and (one.bold != two.bold or ended or not is_full):
         return False
     if one.outweighs(body) and one == two and above.uniform and same_column and not ended:

@@ -1,5 +1,6 @@
-"""Recover type sizes from OCR text. Its own sizes follow each line's tallest letter, so widths are the better guide."""
+"""Recover bullets and type sizes from OCR text. Its sizes follow each line's tallest letter, so widths are used."""
 
+import re
 from collections.abc import Sequence
 from statistics import median
 
@@ -12,13 +13,14 @@ _WIDTHS = {
     **dict.fromkeys("mwMW", 0.82),
 }
 """Typical widths of characters, as shares of their size."""
+_MISREAD_BULLET = re.compile(r"^[eo«»°¢*+](?= \S)")
 _USUAL_WIDTH = 0.54
 _NOISE = 1.17
 _STEP = 1.08
 _SHORTEST = 5
 
 
-def measure_scanned_text(pages: Sequence[Page]) -> None:
+def mend_scanned_text(pages: Sequence[Page]) -> None:
     spans = [span for page in pages for span in page.spans if span.style.scanned]
     sizes = {span: _size(span) for span in spans if len(span.text) >= _SHORTEST and span.right > span.left}
     if not sizes:
@@ -31,6 +33,7 @@ def measure_scanned_text(pages: Sequence[Page]) -> None:
         start = start if size < previous * _STEP else size
         steps[size], previous = start, size
     for span in spans:
+        span.text = _MISREAD_BULLET.sub("•", span.text)
         size = sizes.get(span, usual)
         size = steps.get(size, usual if size * _NOISE > usual else size)
         span.style = span.style._replace(size=max(round(size, 1), 1))

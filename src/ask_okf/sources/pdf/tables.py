@@ -2,12 +2,12 @@
 
 from bisect import bisect, bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from ..document import Table
 from ..numbering import caption_number, is_label
 from .cells import FIGURE, read_cells
-from .page import Box, Drawing, Line, Span, Style, lines_of
+from .page import Box, Drawing, Line, Span, Style, bounds, lines_of
 
 _MOST_RULES = 3_000
 _TALLEST_OPEN_ROW = 260
@@ -22,10 +22,14 @@ def ruled_tables(spans: list[Span], drawing: Drawing, page: int, body: Style) ->
     for rules in (drawn, sorted([*drawn, *edges], key=lambda rule: rule.top))[: 1 + bool(edges)]:
         for stack in _stacks(rules):
             for box in list(_extents(stack, left, drawing.down[:_MOST_RULES], body)):
-                inside = [span for span in left if span.within(box)]
                 walls = _dividers(drawing.down[:_MOST_RULES], box)
-                ends = {box.left, box.right, *(wall.left for wall in walls)}
-                across = [rule for rule in rules if box.top < rule.top < box.bottom and _divides(rule, ends)]
+                # The first or last rule may be short or missing, where the walls are not.
+                if ends := [wall for wall in walls if wall.top > box.top - 120 and wall.bottom < box.bottom + 400]:
+                    top, bottom = min(wall.top for wall in ends), max(wall.bottom for wall in ends)
+                    box = box._replace(top=min(top, box.top), bottom=max(bottom, box.bottom))
+                inside = [span for span in left if span.within(box)]
+                sides = {box.left, box.right, *(wall.left for wall in walls)}
+                across = [rule for rule in rules if box.top + 2 < rule.top < box.bottom and _divides(rule, sides)]
                 table = read_cells(lines_of(inside, page), across, walls)
                 if table:
                     left = [span for span in left if not span.within(box)]
@@ -79,26 +83,70 @@ def _dividers(down: list[Box], box: Box) -> list[Box]:
 def _extents(stack: list[Box], spans: list[Span], down: list[Box], body: Style) -> Iterator[Box]:
     """Runs of bands between rules that hold cells. `spans` are in order of height."""
     heights = [span.baseline - 1 for span in spans]
+
+    def level_with(box: Box) -> list[Span]:
+        return spans[bisect(heights, box.top) : bisect_left(heights, box.bottom)]
+
+    def lines_in(box: Box) -> list[Line]:
+        return lines_of((span for span in level_with(box) if span.within(box)), 0)
+
     table: Box | None = None
     for upper, lower in pairwise(stack):
         band = Box(upper.left, upper.top, upper.right, lower.top)
-        level = spans[bisect(heights, band.top) : bisect_left(heights, band.bottom)]
-        inside = [span for span in level if span.within(band)]
-        cut = any(span.left < x - 8 < x + 8 < span.right for span in level for x in (band.left, band.right))
-        lines, height = lines_of(inside, 0), band.bottom - band.top
-        middle = (band.top + band.bottom) / 2
+        middle, lines = (band.top + band.bottom) / 2, lines_in(band)
         walls = [r for r in down if r.top < middle < r.bottom and band.left - 4 < r.left < band.right + 4]
-        is_caption = bool(lines and caption_number(lines[0].text))
-        is_open_row = height < _TALLEST_OPEN_ROW or sum(s.style == body for s in inside) < len(inside) / 2
-        is_small = 0 < len(lines) < 9 and all(line.style.size < body.size for line in lines) and height < 120
-        has_cells = sum(len(cells_of(line)) > 1 for line in lines) >= max(len(lines) / 4, 1)
-        if not cut and not is_caption and (_dividers(walls, band) or (is_open_row and has_cells)):
+        if not walls and (between := _text_above_cells(lines, band, body)):
+            # The band runs from the end of one table to the column names of the next.
+            yield from [table] if table else []
+            table, band, lines = None, band._replace(top=lines[between - 1].baseline + 2), lines[between:]
+        height = band.bottom - band.top
+        is_cut = any(s.left < x - 8 < x + 8 < s.right for s in level_with(band) for x in (band.left, band.right))
+        is_break = is_cut or bool(lines and caption_number(lines[0].text))
+        is_small = bool(lines) and sum(line.style.size < body.size for line in lines) > len(lines) / 2
+        if not is_break and (
+            _dividers(walls, band) or ((height < _TALLEST_OPEN_ROW or is_small) and _has_cells(lines))
+        ):
+            if table is None and upper is stack[0] and not walls:
+                names = _names_above(lines_in(band._replace(top=band.top - 8 * body.size, bottom=band.top)), band.top)
+                band = band._replace(top=bounds(names).top) if names else band
             table = band._replace(top=table.top) if table else band
-        elif table and (cut or is_caption or not (walls or is_small or (len(lines) < 2 and height < 26))):
+        elif table and (is_break or not (walls or (is_small and height < 120) or (len(lines) < 2 and height < 26))):
             yield table
             table = None
     if table:
         yield table
+
+
+def _has_cells(lines: list[Line]) -> bool:
+    if sum(len(cells_of(line)) > 1 for line in lines) >= max(len(lines) / 4, 1):
+        return True
+    # Cells that are centred in their row share no baseline, but white space runs down between them.
+    spans = sorted((span for line in lines for span in cells_of(line)), key=lambda span: span.left)
+    reaches = accumulate((span.right for span in spans), max)
+    is_row = len(lines) > 2 and not any(len(line.spans) > len(cells_of(line)) for line in lines)
+    return is_row and any(span.left > reach + span.style.size for reach, span in zip(reaches, spans[1:], strict=False))
+
+
+def _text_above_cells(lines: list[Line], band: Box, body: Style) -> int:
+    """How many of the lines are headings or running text, if cells follow them."""
+    for count in range(len(lines) - 1, 0, -1):
+        line, below = lines[count - 1], lines[count]
+        is_text = line.style.outweighs(body) or line.right - line.left > 0.7 * (band.right - band.left)
+        is_apart = below.baseline - line.baseline > 1.6 * below.style.size
+        if is_apart and len(cells_of(line)) == 1 and (is_text or line.text.endswith((":", "."))):
+            return count if _has_cells(lines[count:]) and (is_text or below.style.bold) else 0
+    return 0
+
+
+def _names_above(lines: list[Line], rule: float) -> list[Line]:
+    """The column names of a table whose first rule is below them."""
+    names: list[Line] = []
+    for line in reversed(lines):
+        drop = (names[0].baseline if names else rule) - line.baseline
+        if drop > 1.7 * line.style.size or line.style != lines[-1].style or caption_number(line.text):
+            break
+        names.insert(0, line)
+    return names if _has_cells(names) and len(cells_of(names[0])) > 1 else []
 
 
 def cells_of(line: Line) -> list[Span]:
@@ -118,14 +166,18 @@ def aligned_table(lines: Sequence[Line], start: int) -> tuple[int, Table] | None
         return None
     end, rows = start + 1, 1
     for position in range(start + 1, len(lines)):
-        line, cells = lines[position], cells_of(lines[position])
-        if line.baseline - lines[position - 1].baseline > 3 * line.style.size:
+        line, above = lines[position], lines[position - 1]
+        drop = (line.baseline - above.baseline) / line.style.size
+        if drop > 3 or any(span.left < first[0].right and span.right > first[1].left for span in line.spans):
             break
-        if len(cells) > 1 and not any(span.left < first[0].right and span.right > first[1].left for span in line.spans):
+        if len(cells_of(line)) > 1:
             end, rows = position + 1, rows + 1
-        elif line.left > first[0].right and end == position:
-            end += 1
-        elif line.right > first[1].left or position - end > 1:
+        elif line.style.outweighs(above.style) or position - end > 1:
             break
-    table = read_cells(lines[start:end], [], []) if rows > 2 else None
+        elif end == position and (
+            line.left > first[0].right or drop < 1.4 or (drop < 2 and not line.text[0].isupper())
+        ):
+            end += 1
+    is_named = lines[start].style.bold > lines[end - 1].style.bold
+    table = read_cells(lines[start:end], [], []) if rows > 2 - is_named else None
     return (end, table) if table else None
