@@ -271,3 +271,17 @@ def test_with_a_token_a_review_link_survives_signing_in(page, service, library, 
         page.context.clear_cookies()
         page.get_by_role("button", name="Recreate evidence").click()
         expect(page.get_by_label("Access token")).to_be_visible()
+
+
+def test_an_earlier_version_and_a_superseded_edition_say_so(page, build, store):
+    settings = "version = 1\n[[source]]\npath = 'new.md'\neffective_from = 2026-04-01\nsupersedes = 'old.md'"
+    earlier = build({"old.md": "# Fares 2025\n\nThe ferry costs £2."}).ask("ferry")
+    current = build({"new.md": "# Fares 2026\n\nThe ferry costs £3.", "ask-okf.toml": settings})
+    with serving(store.address) as service:
+        results = recreate(page, ReviewLink.of(earlier).url(service.origin))
+        expect(results).to_contain_text("not the current version")
+        expect(results.locator(".card")).to_contain_text(["£2"])
+        page.goto(service.origin)
+        expect(page.locator("main")).to_contain_text("Fares 2026: In force from 1 April 2026")
+        page.get_by_role("link", name=current.title, exact=True).click()
+        expect(page.locator(".rows li", has=page.get_by_text("No longer in force"))).to_contain_text("Fares 2025")

@@ -63,7 +63,8 @@ def source(visit: Visit) -> Response:
     """The lines of a stored text file around a passage. Stored HTML is shown like this, as text, and never run."""
     snapshot = visit.snapshot()
     place = snapshot.passage(visit.path["id"])
-    lines = _lines(snapshot.source_file(place.source.sha256))
+    is_binary = place.source.name.lower().endswith((".pdf", ".docx"))
+    lines = [] if is_binary else _lines(snapshot.source_file(place.source.sha256))
     here = _lines_of(place, lines)
     start = max(0, here.start - 1 - _LINES_AROUND)
     window = lines[start : here.start + min(len(here), _LINES_AROUND) + _LINES_AROUND]
@@ -87,7 +88,7 @@ def _lines_of(place: PassageInPlace, lines: list[str]) -> range:
     if stated := re.match(r"lines? (\d+)(?:-(\d+))?", record.locator):
         return range(int(stated[1]), int(stated[2] or stated[1]) + 1)
     pieces = [piece.strip(" -") for piece in re.findall(r"[^\n|\[\]()]{24,}", record.text)[:_PIECES]]
-    headings = [f">{heading}<" for heading in place.headings[-1:]]
+    headings = [f">{heading}</h" for heading in place.headings[-1:]]
     text = "\n".join(html.unescape(line).replace("\n", " ") for line in lines)
     for sought in (f'"{record.locator}"', *pieces[:1], *(piece[:40] for piece in pieces), *headings):
         if text.count(sought) == 1:
