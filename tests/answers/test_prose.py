@@ -62,7 +62,11 @@ def test_sentences_are_matched_to_passages_and_the_rest_are_listed(package):
     assert [(each.match, "towing" in each.source_text) for each in report.citations] == [("reworded", True)]
 
 
-@pytest.mark.parametrize(("text", "problem"), [(" \n", "empty"), ("word " * 10_001, "in parts")], ids=["empty", "long"])
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [(" \n", "empty"), ("word " * 10_001, "characters"), ("Go on. " * 501, "sentences")],
+    ids=range(3),
+)
 def test_prose_that_is_empty_or_too_long_is_refused(package, text, problem):
     with pytest.raises(AskOkfError, match=problem):
         check_answer(text, package)

@@ -29,7 +29,7 @@ _BOUNDARY = pattern(
     |(?P<main>;|\s[-–—]\s|\bbut\b|\bthen\b|, so\b|, and\b(?![^,]{0,30}$)
         | and (?=(?:you|they|it)(?:'ll| (?:will|can|must|may|should))))
     |(?P<also>\band (?=(?:you|your|they|their|it|the|have|has|are|were|do)\b))
-    |(?P<open>\((?!\w{1,4}\)))|(?P<close>\))|(?P<comma>,(?!\d))"""
+    |(?P<open>\((?!\w{1,4}\)))|(?P<close>\))|(?P<comma>,(?!\d)| (?=there (?:will|is|are|must)\b))"""
 )
 _NEW_SUBJECT = pattern(
     r"""\s*(?:you|your|they|their|it|we|he|she|there|this|the|an?|then|(?-i:[A-Z])\w+)\b
@@ -38,7 +38,8 @@ _NEW_SUBJECT = pattern(
 )
 _CUT_OFF = pattern(
     r"""\b(?:(?:on or )?(?:before|after)|from|since|until|between|aged(?: over| under| between)?
-    |(?:who are|you're) (?:over|under)|(?P<limit>within|for (?:up to|the first|at least)|(?:more|less) than))\s+$"""
+    |(?:who are|you're) (?:over|under)
+    |(?P<limit>within|for (?:up to|at least)|(?:for|in|during) the(?: first| last| past)?|(?:more|less) than))\s+$"""
 )
 
 
@@ -100,7 +101,8 @@ def _opened(found: re.Match[str], role: Role, outer: list[Role]) -> Role | None:
     if found.string[max(0, found.start() - 4) : found.start()].lstrip("( ") == "or ":
         return None  # "or if" offers another way to meet the rule, and does not narrow it
     if kind == "circumstance":
-        return "circumstance" if role == "main" else None
+        narrows = role == "condition" and found[0] in ("that", "who", "whose") and not found.string.endswith(":")
+        return "circumstance" if role == "main" or narrows else None
     return "condition" if kind == "condition" else "exception"
 
 

@@ -9,9 +9,12 @@ from ..text import words
 from .figures import Figure, figures
 from .markup import shortened, visible
 from .outline import Line, outline, overlaps, plain
+from .patterns import any_of
 from .quotations import Quotable
 from .report import ClaimWarning, Span, WarningCode
 from .wording import Wording
+
+_UNIVERSAL = any_of("(?<!at )(?:all|any)(?! of)|every(?:one|body)?|any(?:one|body)|always|nobody|no one|never|ever")
 
 
 class Source:
@@ -31,6 +34,10 @@ class Source:
     @cached_property
     def lines(self) -> list[Line]:
         return outline(self.record.text)
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(f"{self.record.label}\n{self.record.text}")
 
     @cached_property
     def words(self) -> set[str]:
@@ -69,6 +76,13 @@ class Comparison:
     def sentences(self) -> list[Line]:
         """Those, and their stems."""
         return list(dict.fromkeys(each for line in self.lines for each in (*line.stems, line)))
+
+    @cached_property
+    def generalises(self) -> bool:
+        """Whether the statement says `every` or `always`, and the source does not."""
+        return bool(_UNIVERSAL.search(self.statement.text)) and not any(
+            _UNIVERSAL.search(line.text) for line in self.lines
+        )
 
     def warning(self, code: WarningCode, message: str, spans: list[Span], heading: str = "") -> ClaimWarning:
         """`message` is followed by the source's words."""

@@ -24,7 +24,10 @@ GRANTS = any_of(r"eligib\w+|qualif\w+|entitle\w+|can|may|could|able|allow\w*|per
 OBLIGES = any_of(r"must|needs?|needed|ha(?:ve|s|d) to|require\w*|obliged|necessary|compulsory|mandatory|should|shall")
 _HOLDS = any_of(rf"{GRANTS.pattern}|ha(?:ve|s)|keeps?|retains?|holds?")
 _OBLIGATION = pattern(r"\W*(?:\w+ly )?(?:be )?(?:ha(?:ve|s) to|need|required?|obliged|necessary|obligation)")
-_PERMISSION = pattern(r"\W*(?:\w+ly )?(?:be )?(?:able|eligible|entitled|allowed|permitted|qualify|get|receive)\b")
+_PERMISSION = pattern(
+    r"""\W*(?:\w+ly )?(?:be )?
+    (?:able|eligible|entitled|allowed|permitted|qualify|get|receive|available|possible)\b"""
+)
 _MODAL = pattern(r"\b(?:can|could|may|cannot|ineligible|unable)\W*(?:not|'t|n't|never)?$")
 
 
@@ -39,9 +42,11 @@ class Denial:
     has_verb: bool = True
 
     def is_affirmed_by(self, text: Wording) -> bool:
-        return (self.has_verb and any(map(text.has, self.terms[:1]))) or bool(
-            self.modal and self.modal.search(text.text)
-        )
+        if self.modal and self.modal.search(text.text):
+            return True
+        # "You can", for "you need not", affirms the verb and not the duty.
+        optional = self.modal is OBLIGES and GRANTS.search(text.text)
+        return self.has_verb and not optional and any(map(text.has, self.terms[:1]))
 
 
 def denials(text: str) -> list[Denial]:

@@ -31,10 +31,12 @@ _CURRENCIES = {"pound": "£", "gbp": "£", "p": "£", "pence": "£", "dollar": "
 _NAME = "|".join(sorted(_NAMES, key=len, reverse=True))
 _PERIOD = "minute|hour|day|week|fortnight|month|year|decade"
 _MONTH = "(?-i:May)|" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS if name != "May") + "|sept"
+# A quick look at each word's start spares most words the whole pattern.
+_STARTS = "|".join(sorted({word[:3].lower() for word in (*_NAMES, *MONTHS, "half", "gbp", "usd", "eur")})) + r"|an?\s"
 _ORDINAL = r"(?:st|nd|rd|th)"
 _YEAR = r"(?:19|20)\d\d"
 _FIGURE = re.compile(
-    rf"""(?<![\w£$€])(?<!\d[.,])(?:
+    rf"""(?<![\w£$€])(?=[\d£$€]|{_STARTS})(?<!\d[.,])(?:
       (?P<iso>{_YEAR}-\d\d-\d\d) | (?P<slashed>\d\d?/\d\d?/{_YEAR})
     | (?:(?P<day>\d\d?){_ORDINAL}?\s+(?:of\s+)?)?(?P<month>{_MONTH})\b
       (?(day)|(?=\.?,?\s+\d)(?:\.?\s+(?P<day_after>\d\d?){_ORDINAL}?\b)?)(?:,?\s+(?P<year>{_YEAR}))?

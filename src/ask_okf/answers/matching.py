@@ -4,6 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
+from rapidfuzz import fuzz
+
 from .comparison import Source
 from .figures import figures
 from .outline import Line
@@ -59,7 +61,9 @@ class Matcher:
                 continue
             share = (sum(inside) + _CONTEXT * sum(around)) / total
             covered = min(1, len(inside) / len(own))
-            score = favour * (share + 0.3 * covered)
+            # Of two sentences with the same words, the one whose phrasing was copied.
+            copied = fuzz.partial_ratio(sentence.text, line.text) / 100 if share >= 0.3 else 0
+            score = favour * (share + 0.1 * covered + 0.4 * copied)
             if favour * max(share, (share + covered) / 2) >= _LEAST_SHARE and score > best_score:
                 best, best_score = (source, line), score
         if best is None:

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 
+from ..delivery.review_link import REVIEW_PATH
 from ..errors import InputError
 from ..text import words
 from .answer import MAX_PROSE
@@ -45,6 +46,7 @@ _ABSTAINS = re.compile(
 )
 _HEADING = re.compile(r"^[ \t]*+(?:#{1,6} .*|\*\*[^*\n.]+\*\*[ \t]*$)", re.MULTILINE)
 _MOST_CANDIDATES = 3
+_MOST = {"sentences": 500, "quotations": 200, "citations": 500}
 
 
 def check_prose(text: str, findings: Findings) -> None:
@@ -66,18 +68,23 @@ class _Prose:
         self.quotations = [span for span in every if len(words(text[slice(*span)])) >= _LEAST_QUOTED_WORDS]
         self.headings = [found.span() for found in _HEADING.finditer(text)]
         self.lines = [line for line in outline(text, self.quotations) if not overlaps(line.span, self.headings)]
+        counts = (len(self.lines), len(self.quotations), len(list(_CITATION.finditer(text))))
+        for (noun, most), count in zip(_MOST.items(), counts, strict=True):
+            if count > most:
+                raise InputError(f"The answer has over {most} {noun}. Check it in parts.")
 
     @cached_property
     def _matcher(self) -> Matcher:
         return Matcher(self.sources)
 
     @cached_property
-    def _mentioned(self) -> str:
+    def _mentioned(self) -> Quotable:
         """All that an answer may repeat without quoting a passage."""
         package = self.findings.package
         issues = (*package.missing_evidence, *package.conflicts, *package.budget.omissions)
-        labels = (source.record.label for source in self.sources)
-        return "\n".join([package.question, package.scope, *package.limitations, *labels, *(i.message for i in issues)])
+        labels = dict.fromkeys(source.record.label for source in self.sources)
+        texts = [package.question, package.scope, *package.limitations, *labels, *(each.message for each in issues)]
+        return Quotable("\n".join(texts))
 
     def check(self) -> None:
         findings = self.findings
@@ -116,16 +123,17 @@ class _Prose:
         for found in _CITATION.finditer(text):
             named = [source for source in self.sources if _names(found, source)]
             cited += named
-            place = re.compile(
-                rf"(?<![\w.]){re.escape(found[found.lastgroup or 0] if found['paragraph'] else found[0])}(?!\.?\w)"
-            )
-            if named or place.search(self._mentioned) or any(place.search(each.record.text) for each in self.sources):
-                continue
-            if found["url"] and "/review/#" in found["url"]:
+            if named or self._is_referred_to(found["paragraph"] or found[0]) or REVIEW_PATH + "#" in found[0]:
                 continue
             code = "unknown_record" if found["id"] else "source_locator_not_in_package"
             self.findings.fail(f"{claim_id}:{code}", f'The answer cites "{found[0]}", which is not in the package.')
         return cited
+
+    def _is_referred_to(self, place: str) -> bool:
+        """An answer may pass on a cross-reference that the evidence makes."""
+        whole = re.compile(rf"(?<![\w.]){re.escape(place)}(?!\.?\w)")
+        texts = (self._mentioned.text, *(source.record.text for source in self.sources))
+        return any(place in text and whole.search(text) for text in texts)
 
     def _quoted(self, claim_id: str, reach: Span, cited: list[Source]) -> dict[str, list[Span]]:
         quoted: dict[str, list[Span]] = {}
@@ -135,7 +143,7 @@ class _Prose:
             # Writers put their own full stop or comma inside the closing mark.
             quote = re.sub(r"(?<!\.)[.,;]$", "", self.text[start:end].strip())
             source, found = self._find(quote, cited)
-            if found.match in ("none", "stitched") and Quotable(self._mentioned).whole(quote):
+            if found.match in ("none", "stitched") and self._mentioned.whole(quote):
                 continue
             self.findings.cite(claim_id, source.record if source else None, quote, found)
             if source and found.spans:
@@ -186,6 +194,8 @@ def _names(citation: re.Match[str], source: Source) -> bool:
         return any(_page_of(each.url) == _page_of(citation["url"]) for each in record.provenance)
     locators = " ".join(each.locator for each in record.provenance)
     if citation["paragraph"]:
+        if citation["paragraph"] not in locators + record.text:
+            return False
         number = re.escape(citation["paragraph"])
         return bool(
             re.search(rf"(?:^|paragraph |:){number}(?!\.?\w)", locators)

@@ -28,7 +28,8 @@ _SYNONYMS = """
     sell sold sale; pay paid payment; fee cost charge price; die died death dead deceased; ill illness sick sickness
     unwell; disabled disability; pregnant pregnancy maternity expecting; allow permit permission consent let agree;
     start begin began begun commence; end finish stop cease expire; tell told notify inform report;
-    home house property dwelling; company business firm; earn earnings income wage salary; money funds; lose lost
+    home house property dwelling domestic;
+    company business firm; earn earnings income wage salary; money funds; lose lost
     missing; steal stolen theft; change alter amend; ask request; help assist support aid; give gave given supply
     provide; make made; take took taken; hold held; send sent post mail; phone telephone call ring; online internet
     website digital; doctor gp; proof prove evidence; legal lawful valid; eligible qualify entitled; car vehicle;
@@ -37,7 +38,7 @@ _SYNONYMS = """
     emergency urgent; compulsory mandatory required obligatory; voluntary optional; citizen citizenship nationality;
     owe borrow loan lend lent debt; unhappy dissatisfied disagree; affect effect impact; restart resume; cover include;
     employer company; post postal letter paper writing; terminal dying; week weekly;
-    month monthly; year yearly annual; day daily
+    month monthly; year yearly annual; day daily; deduct withhold withheld; obtain acquire; reason excuse ground
 """
 _ABROAD = re.compile(r"\b(?:out(?:side)? (?:of )?the (?:UK|country)|(?:another|other|different) countr\w+)\b", re.I)
 _PHRASES = (
@@ -143,12 +144,13 @@ class Wording:
         """Whether this text has a figure of `restriction`, or if it has none, a share of the terms not `given`."""
         if limits := [each for each in figures(restriction) if each.is_firm]:
             return any(each.is_among(self.figures) or (each.kind == "date" and self._has_year(each)) for each in limits)
-        kept, old = self.kept(_ABROAD.sub("abroad", restriction)), _VAGUE.union(terms(given.text))
-        new = [has for term, has in kept.items() if term not in old] or list(kept.values())
-        names = [kept.get(term) for term in terms(" ".join(_NAME.findall(restriction))) if term not in old]
+        kept, old = self.kept(_ABROAD.sub("abroad", restriction)), set(map(key_of, terms(given.text)))
+        fresh = [term for term in kept if key_of(term) not in old]
+        names = [kept.get(term) for term in terms(" ".join(_NAME.findall(restriction))) if term in fresh]
         if names and not any(names) and not _ABROAD.search(restriction):
             return False
-        return sum(new) >= least * len(new)
+        new = [kept[term] for term in [each for each in fresh if each not in _VAGUE] or fresh or kept]
+        return sum(new) >= least * len(new) or sum(kept.values()) >= 0.7 * len(kept)
 
     def _has_year(self, date: Figure) -> bool:
         return any(each.number == date.number and date.number for each in self.figures)

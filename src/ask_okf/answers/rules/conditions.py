@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ..clauses import Clause, clauses, cut_offs
 from ..comparison import Comparison
+from ..denials import GRANTS
 from ..figures import figures
 from ..outline import Line, overlaps
 from ..patterns import any_of, pattern
@@ -13,7 +14,7 @@ from ..wording import Wording, terms
 
 _QUALIFIED = any_of(
     """if|unless|when|where|who|whose|provided|providing|as long as|once|except|only|subject to|other than|apart from
-    |after|while|until|that|with|without|for"""
+    |after|while|until|that|with|without|for|but"""
 )
 _NARROWS = pattern(
     r"""(?:However|But)\b.*\b(?:if|unless|only)\b|The (?:only )?exception
@@ -24,7 +25,10 @@ _HEDGED = any_of(
     """(?:certain|some|other|further|listed|specified) (?:conditions|circumstances|cases|requirements|criteria)
     |(?:conditions|exceptions) apply"""
 )
+_CONDITIONAL = any_of("if|unless|when|where|who|provided|as long as|once|except|only|other than|not (?:apply|for)|but")
+_PURPOSE = pattern(r"if (?:you|they)(?: want| wish|'d like| would like) to\b")
 _LEAST_KEPT = 0.3
+_ANY = 0.01
 _ANOTHER = pattern(r"\W*(?:but|and|so)\b|\s*[;–—-]")
 
 
@@ -36,9 +40,10 @@ def check(comparison: Comparison) -> Iterator[ClaimWarning]:
 
 def _lost(line: Line, comparison: Comparison) -> list[Span]:
     claim, every = comparison.claim, clauses(line)
-    given = Wording(" ".join([comparison.source.title, *(part.text for part in every if part.role == "main")]))
+    given = Wording(" ".join([comparison.source.record.label, *(part.text for part in every if part.role == "main")]))
     parts = _bearing(every, line, comparison)
     conditions = [part for part in parts if part.role not in ("main", "aside") and not part.resumes]
+    conditions = [part for part in conditions if not _PURPOSE.match(part.text)]
     lost = []
     if line.items and every and every[-1] in conditions and every[-1].role != "circumstance":
         # The condition goes on in the list.
@@ -87,16 +92,20 @@ def _bearing(parts: list[Clause], line: Line, comparison: Comparison) -> list[Cl
 
 
 def _is_lost(part: Clause, given: Wording, comparison: Comparison) -> bool:
-    claim = comparison.claim
-    inside = any(start <= part.start + 2 and part.span[1] - 2 <= end for start, end in comparison.quoted)
-    if claim.keeps(part.text, given, _LEAST_KEPT):
-        return False
+    claim, statement = comparison.claim, comparison.statement
+    if any(start <= part.start + 2 and part.span[1] - 2 <= end for start, end in comparison.quoted):
+        # The writer saw it, so any sign of it, even in words that we cannot match, is taken for a rewording.
+        if part.role == "circumstance" or claim.keeps(part.text, given, _LEAST_KEPT):
+            return False
+        new = [term for term, known in given.kept(GRANTS.sub("", statement.text)).items() if not known]
+        is_qualified = bool(_QUALIFIED.search(statement.text) or re.match(r"\w+ing\b", statement.text))
+        if is_qualified and claim.keeps(part.text, given, _ANY):
+            return False
+        return len(new) < (2 if comparison.generalises else 1 if is_qualified else 3)
     if part.role == "circumstance":
-        return not inside and not claim.share(part.text)
-    if inside:
-        # The writer saw it, so any sign of it is taken for a rewording.
-        return not (_QUALIFIED.search(comparison.statement.text) and claim.keeps(part.text, given, 0.01))
-    return True
+        return not claim.keeps(part.text, given, _LEAST_KEPT if comparison.generalises else _ANY)
+    # A word or two in common is chance, unless the claim is seen to set a condition.
+    return not claim.keeps(part.text, given, 0.2 if _CONDITIONAL.search(claim.text) else 0.5)
 
 
 def _drops_list(stem: Line, given: Wording, comparison: Comparison) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..comparison import Comparison
-from ..denials import drops_denial
+from ..denials import denies, drops_denial
 from ..figures import figures
 from ..patterns import any_of, pattern
 from ..report import ClaimWarning
@@ -22,8 +22,8 @@ _RELATIVE = pattern(
     |(?<=s )you(?:'ve|'re)?(?! (?:can|cannot|can't|must|need|should|will|may|get|receive|have to)\b))\s.*"""
 )
 _PLACE = pattern(
-    r"""\b(?:Scotland|Wales|Northern Ireland|England|abroad|overseas
-    |(?:outside|inside|in|from|to|under|with) (?:the |an? )?(?-i:(?!HMRC)[A-Z])\w+)\b.*"""
+    r"""\b(?:abroad|overseas|(?:Scotland|Wales|Northern Ireland|England)(?:(?:,| and| or) .*)?
+    |(?:outside|inside|in|from|to|under|with) (?:the |an? )?(?-i:[A-Z])\w+.*)\b"""
 )
 _TOPICAL = pattern(r"^(?:what|how|when|who|why|where|which|do not|don't|after you|before you|while you)\b")
 _SEEKS_REDRESS = any_of(r"disagree|not happy|unhappy|need help|want|think|problems?|questions?")
@@ -44,6 +44,7 @@ _TOPICS = frozenset(
     )
 )
 _PHRASE_END = pattern(r"[,:()]|\s[-–—]\s|\b(?:an?|the|your|their|of|to|for|in|on|and|or|with|from|by|as|at)\b")
+_ARTICLE = any_of("an?|the|your")
 _LEAST_KEPT = 0.3
 
 
@@ -57,18 +58,21 @@ def check(comparison: Comparison) -> Iterator[ClaimWarning]:
 
 def _is_lost(heading: str, depth: int, comparison: Comparison) -> bool:
     source, claim = comparison.source, comparison.claim
-    if restriction := _restriction(heading, [source.title, *source.headings][depth]):
+    title, restriction = Wording(source.title), _restriction(heading, [source.title, *source.headings][depth])
+    # What the title says too is the subject of the whole document, and is taken as understood.
+    if restriction and (figures(restriction) or denies(restriction) or title.share(restriction) < 1):
         if drops_denial(restriction, claim):
             return True
         # The further out a heading is, the less a claim need repeat of it.
         if depth < len(source.headings) - 1:
-            return not claim.keeps(restriction, Wording(source.title), 0.01)
+            return not claim.keeps(restriction, title, 0.01)
         given = Wording(" ".join([source.title, *(line.text for line in comparison.sentences)]))
         return not claim.keeps(restriction, given, _LEAST_KEPT)
     if _TOPICAL.match(heading) or _CONDITIONAL.search(heading) or depth < len(source.headings) - 2:
         return False
-    title, kept = Wording(source.title), claim.kept(heading)
-    for marks in (*_modifiers(heading, title, claim), *_contrasts(heading, source.beside(depth), title)):
+    kept = claim.kept(heading)
+    whole = [terms(heading)] if comparison.generalises and len(terms(heading)) > 1 else []
+    for marks in (*whole, *_modifiers(heading, title, claim), *_contrasts(heading, source.beside(depth), title)):
         own = [term for term in marks if term not in _TOPICS and not title.has(term)]
         if own and not any(kept.get(term) for term in own):
             return True
@@ -94,6 +98,8 @@ def _restriction(heading: str, parent: str) -> str:
 def _modifiers(heading: str, title: Wording, claim: Wording) -> Iterator[list[str]]:
     """What makes the heading about one kind of a thing (`regulated tenancies`) that the claim speaks of."""
     for phrase in _PHRASE_END.split(heading):
+        if len(phrase.split()) > 3 or "you" in phrase.split() or "'" in phrase:
+            continue
         *modifiers, noun = terms(phrase) or [""]
         is_people = bool(_PEOPLE.search(phrase)) and phrase.strip() == heading.removeprefix("For ")
         may_be_a_verb = heading.startswith(phrase) and (phrase != heading or re.match(r"\w+ing\b", phrase))
@@ -106,9 +112,16 @@ def _contrasts(heading: str, beside: set[str], title: Wording) -> Iterator[list[
     own = terms(heading)
     if own and re.match(r"\w+ing\b", heading) and title.has(own[0]):
         yield own[1:]
-    first = heading.lower().split()[:2]
-    for other in sorted(beside):
+    opening = heading.lower().split()[:2]
+    for other in sorted(beside - {heading}):
         theirs = terms(other)
-        alike = own[-1:] == theirs[-1:] or (first == other.lower().split()[:2] and not _PHRASE_END.fullmatch(first[0]))
-        if alike and set(theirs) - set(own) - _TOPICS:
+        # "Request a review" and "Appeal a review" are two steps, not two kinds.
+        are_names = not _ARTICLE.search(f"{heading} {other}")
+        same_noun = own[-1:] == theirs[-1:] or (len(own) == len(theirs) == 2 and own[0] == theirs[1])
+        same_opening = opening == other.lower().split()[:2] and not _PHRASE_END.fullmatch(opening[0])
+        if other.lower() == f"non-{heading.lower()}":
+            yield own[:1]
+        elif ((are_names and same_noun) or same_opening) and set(theirs) - set(own) - _TOPICS:
             yield [term for term in own if term not in theirs]
+        elif other.startswith("Other ") and len(theirs) == 1 and theirs[0] not in _TOPICS:
+            yield own

@@ -58,8 +58,7 @@ def _lost(line: Line, said: list[Clause], comparison: Comparison) -> Clause | No
     if any(denies(part.text) for part in said if part.role == "main" or not conditions):
         return None
     # No list holds every way of saying no, so a claim in new words must be seen to say yes.
-    known = Wording(f"{comparison.source.record.label} {comparison.source.record.text}")
-    all_known = all(known.kept(statement.text).values())
+    all_known = comparison.source.wording.share(statement.text) == 1
     return denial if all_known or any(each.is_affirmed_by(statement) for each in denials(denial.text)) else None
 
 
@@ -103,7 +102,9 @@ def _same_limit(source: str, statement: Wording) -> bool:
 def _adds_denial(said: list[Clause], comparison: Comparison) -> bool:
     statement = comparison.statement
     added = [each for part in said if part.role == "main" for each in denials(part.text) if not each.is_double]
-    parts = [part for line in comparison.lines for part in _parts(line)] if added else []
+    if not added:
+        return False
+    parts = [part for line in comparison.lines for part in _parts(line)]
     source = " ".join(part.text for part in parts)
     asserted = " ".join(part.text for part in parts if part.role == "main")
     if denies(asserted) or implied_denials(asserted) - implied_denials(statement.text):
