@@ -10,8 +10,6 @@ import pytest
 import yaml
 from support import ROOT, needs, write
 
-from ask_okf.web.dossier import verify_dossier
-from ask_okf.web.exports.deployed import verify_site
 from ask_okf.web.exports.sidecar import DocumentRecord
 
 STORED = ROOT / "tests" / "fixtures" / "web"
@@ -51,13 +49,13 @@ def stored(tmp_path):
     return unpacked
 
 
-def test_a_stored_download_verifies():
-    assert verify_dossier(STORED / "dossier-v1.zip").sources == 1
+def test_a_stored_download_verifies(cli):
+    assert "1 passage and 1 source file" in cli("verify", STORED / "dossier-v1.zip").out
 
 
 def test_a_stored_site_verifies_and_can_be_replaced(stored, host, build, cli):
     site = stored("site-v1")
-    assert verify_site(host(site), site).matches_local
+    assert "match your manifest" in cli("verify", site, "--url", host(site)).out
     [record] = site.glob("library/*.json")
     assert msgspec.json.decode(record.read_bytes(), type=DocumentRecord).passages[0].record.text == "They are £2."
     build(FARES)
@@ -66,7 +64,7 @@ def test_a_stored_site_verifies_and_can_be_replaced(stored, host, build, cli):
 
 def test_a_stored_archive_verifies_and_its_case_can_be_republished(stored, host, cli, tmp_path):
     archive = stored("archive-v1")
-    assert verify_site(host(archive), archive).matches_local
+    assert "match its own manifest" in cli("verify", "--url", host(archive)).out
     [descriptor] = archive.glob("*/descriptor.json")
     ran = cli("export", "archive", descriptor.parent, "--approved", "--out", tmp_path / "again")
     assert ran.status == 0 and "not checked for withdrawn evidence" in ran.err

@@ -46,8 +46,8 @@ def search(page, words):
 
 def test_it_is_searched_and_browsed(page, site, host, accessible):
     page.goto(host(site()))
-    expect(search(page, "compensations for storms zeppelin").first).to_contain_text("52 weeks")
-    expect(page.get_by_role("status")).to_contain_text("Not in this guidance: zeppelin")
+    expect(search(page, "compensations for storms zeppelin's").first).to_contain_text("52 weeks")
+    expect(page.get_by_role("status")).to_contain_text("Not in this guidance: zeppelin.")
     assert not [request for request in page.sent if "storm" in request.url]
     accessible(page)
     page.get_by_role("link", name="Money that is ignored").click()
@@ -57,6 +57,14 @@ def test_it_is_searched_and_browsed(page, site, host, accessible):
     page.go_back()
     expect(page.locator("#results")).to_contain_text("52 weeks")
     expect(search(page, "constructor __proto__")).to_have_count(0)
+
+
+def test_the_edition_in_force_is_found_first(page, build, cli, host, tmp_path):
+    settings = "version = 1\n[[source]]\npath = 'new.md'\neffective_from = 2026-04-01\nsupersedes = 'a.md'"
+    build({"a.md": "# Old\n\nFerry: £2.", "new.md": "# New\n\nThe ferry now costs £3.", "ask-okf.toml": settings})
+    cli("export", "site", "--out", tmp_path / "out")
+    page.goto(host(tmp_path / "out"))
+    expect(search(page, "ferry")).to_contain_text(["£3", "No longer in force"])
 
 
 def test_a_result_on_a_later_page_opens_there(page, site, host):

@@ -7,13 +7,10 @@ from dataclasses import dataclass
 from ..delivery.review_link import ReviewLink
 from ..errors import InputError, NotFoundError
 from ..model import LABEL_JOINER, Record
-from ..package import Ambiguity, Issue, Package, Selection
+from ..package import ROUTINE_GAPS, Ambiguity, Issue, Package, Selection
 from ..store.snapshot import Snapshot
 from .diagram import diagram
 from .links import Links
-
-ROUTINE_GAPS = ("unresolved_task", "unresolved_terms", "uncovered_resolved_concept")
-"""With no requirement to meet, these say only that the evidence came from search."""
 
 LIMIT_NAMES = {
     "max_nodes": "Passages and concepts",

@@ -13,7 +13,8 @@ from typing import Literal
 from markupsafe import Markup, escape
 
 from ..model import is_web_url
-from ..text import STOP_WORDS, words
+from ..ranking.terms import QUIET
+from ..text import words
 
 _ITEM = re.compile(r"( *)([-*+•]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)]) +(\S.*)")
 _BAR = re.compile(r"(?<!\\)\|")
@@ -64,7 +65,7 @@ def _table(lines: list[str], forms: set[str]) -> Block:
 
 
 def _forms(matched: Iterable[str]) -> set[str]:
-    roots = {_ENDING.sub("", word) for word in matched if word not in STOP_WORDS}
+    roots = {_ENDING.sub("", word) for word in matched if word not in QUIET}
     return {root + ending for root in roots for ending in ("", "e", "s", "es", "ed", "ing", "ings")}
 
 

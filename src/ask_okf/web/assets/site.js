@@ -16,7 +16,11 @@ async function load(name) {
   return loaded.get(name);
 }
 
-const words = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+/** As the export read them: with no accents, and without the end of "carer's" or the start of "doesn't". */
+function words(text) {
+  const plain = text.normalize("NFKD").toLowerCase().replace(/\p{M}|['’](?:[smd]|ll|ve|re)\b/gu, "");
+  return plain.replace(/\b\p{L}+n['’]t\b/gu, "not").match(/[\p{L}\p{N}]+/gu) ?? [];
+}
 
 function shardOf(word) {
   const start = new TextEncoder().encode([...word].slice(0, 2).join(""));

@@ -10,10 +10,9 @@ import msgspec
 from ...canonical import decode, encode, pin_of
 from ...delivery.replay import replay
 from ...errors import AskOkfError, InputError, NotFoundError, ReplayError
-from ...package import Package, origin_of
+from ...package import ROUTINE_GAPS, Package, origin_of
 from ...store.store import Store
 from ...text import to_text, words
-from ..evidence import ROUTINE_GAPS
 from ..pinned import pinned
 from ..templating import asset, render
 from . import registry

@@ -9,9 +9,8 @@ from collections.abc import Sequence
 from math import log
 
 from ...canonical import Value, encode
-from ...ranking.terms import searchable_words, stems
+from ...ranking.terms import QUIET, searchable_words, stems
 from ...store.snapshot import PassageInPlace
-from ...text import STOP_WORDS
 from ..standing import cautions
 from .library import FOLDER, SiteLinks
 
@@ -58,8 +57,7 @@ def search_files(places: Sequence[PassageInPlace], links: SiteLinks, language: s
         flat = []
         for number, count in counts[term]:
             weight = _SCALE * rarity * count * (_K1 + 1) / (count + _K1 * (1 - _B + _B * lengths[number] / mean))
-            edition = places[number].source.edition
-            flat += [number, max(1, round(weight / 2 if edition and edition.state != "current" else weight))]
+            flat += [number, max(1, round(weight * _share(places[number])))]
         return flat
 
     shards: dict[str, Words] = defaultdict(lambda: Words({}, {}))
@@ -72,8 +70,14 @@ def search_files(places: Sequence[PassageInPlace], links: SiteLinks, language: s
     for start in range(0, len(places), _RESULTS_IN_A_FILE):
         results = [_result(place, links) for place in places[start : start + _RESULTS_IN_A_FILE]]
         files[f"results-{start // _RESULTS_IN_A_FILE}"] = encode(results)
-    files["index"] = encode({"schema": "ask-okf-site-search.v1", "shards": sorted(shards), "stop": sorted(STOP_WORDS)})
+    files["index"] = encode({"schema": "ask-okf-site-search.v1", "shards": sorted(shards), "stop": sorted(QUIET)})
     return {f"{FOLDER}/search/{name}.json": data for name, data in files.items()}
+
+
+def _share(place: PassageInPlace) -> float:
+    """Lists of contents, and editions that are not in force, come after today's rules."""
+    edition = place.source.edition
+    return 0.5 if place.is_navigation or (edition and edition.state != "current") else 1
 
 
 def _result(place: PassageInPlace, links: SiteLinks) -> Result:
