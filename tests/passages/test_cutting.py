@@ -1,6 +1,6 @@
 import re
 
-from documents import holding
+from documents import docx, holding, paragraph, run
 from hypothesis import given
 from hypothesis import strategies as st
 from support import passages
@@ -77,3 +77,11 @@ def test_no_passage_is_too_long_and_no_word_is_lost(name, lines):
     parts = cut(sources.read(name, text.encode())).passages
     assert all(0 < utf16_length(part.text) <= 4000 for part in parts)
     assert {word for part in parts for word in re.findall(r"w\d+x\d+", part.text)} >= set(re.findall(r"w\d+x\d+", text))
+
+
+def test_a_footnote_stays_in_the_part_of_a_long_list_that_calls_it(build):
+    first = run("(a) coal") + '<w:r><w:footnoteReference w:id="5"/></w:r>'
+    items = [paragraph(first), *[paragraph("(b) cargo " + "and its packing " * 10)] * 30]
+    note = f'<w:footnote w:id="5">{paragraph("Or peat.")}</w:footnote>'
+    parts = passages(build({"a.docx": docx(paragraph("1.1 These are exempt:"), *items, footnotes=note)}))
+    assert [part.text.endswith("\n\n[1] Or peat.") for part in parts] == [True, False]

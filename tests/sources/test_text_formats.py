@@ -94,6 +94,7 @@ REFUSED = {
     "deep.jsonl": (lambda: '{"id": ' + "[" * 100_000, "Line 1 is not a JSON object"),
     "twice.jsonl": (lambda: '{"id": 1, "text": "a"}\n' * 2, "Lines 1 and 2 share"),
     "columns.jsonl": (lambda: '{"id": 1, "body": "a"}', "has: id, body"),
+    "tags.html": (lambda: "<p>" * 4_000_001, "4,000,000 tags"),
     "blank.html": (lambda: "", "no text"),
 }
 

@@ -59,8 +59,14 @@ def _with_notes(groups: Iterator[list[_Piece]], notes: Sequence[Footnote]) -> It
     """A note goes in the same part as its mark, if there is room."""
     waiting = {note.mark: note for note in notes if note.mark}
     for group in groups:
-        called = [waiting.pop(mark) for piece in group for mark in piece.block.notes if mark in waiting]
-        yield group + [piece for note in called for piece in _pieces(note, note.text, "\n\n", "")]
+        noted: list[_Piece] = []
+        for piece in group:
+            noted.append(piece)
+            for mark in filter(waiting.__contains__, piece.block.notes):
+                if waiting[mark].text.partition(" ")[0] in piece.text:
+                    note = waiting.pop(mark)
+                    noted += _pieces(note, note.text, "\n\n", piece.lead)
+        yield noted
     for note in notes:
         if not note.mark or note.mark in waiting:
             yield list(_pieces(note, note.text, "\n\n", ""))

@@ -118,7 +118,9 @@ class _Numbers:
                 around = places[max(after - 1, 0) : after + 1]
                 places = [n for n in around if self._same_provision(n, near)]
             else:
-                places = [n for n in places if bisect(restarts, n) == bisect(restarts, near)]
+                run = bisect(restarts, near)
+                start = bisect(places, restarts[run - 1] - 1) if run else 0
+                places = [n for n in places[start : start + 2] if bisect(restarts, n) == run]
         return places[0] if len(places) == 1 else None
 
     def _same_provision(self, one: int, two: int) -> bool:

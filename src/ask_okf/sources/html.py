@@ -14,7 +14,7 @@ from ..model import is_web_url
 from .document import About, Block, Code, Document, Heading, Item, Link, Navigation, Paragraph
 from .grids import Cell, table_of
 from .headings import Candidate, Look, reads_as_heading
-from .limits import MAX_MARKUP_BYTES, check_size
+from .limits import MAX_MARKUP_BYTES, check_size, check_tags
 from .main_content import main_content
 from .numbering import Nesting, counter_label, paragraph_number
 from .structure import settle
@@ -31,6 +31,7 @@ _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|/")
 
 def read(data: bytes) -> Document:
     check_size(len(data), MAX_MARKUP_BYTES)
+    check_tags(data)
     declared = EncodingDetector.find_declared_encoding(data, is_html=True) or "cp1252"
     text = (data and UnicodeDammit(data, user_encodings=["utf-8", declared, "cp1252"]).unicode_markup) or ""
     if "\0" in text:

@@ -7,6 +7,8 @@ MAX_MARKUP_BYTES = 32 << 20
 """For formats that are parsed into one tree in memory."""
 MAX_UNPACKED_BYTES = 64 << 20
 """For the XML inside a Word file. Its pictures are never unpacked."""
+MAX_TAGS = 4_000_000
+"""Start and end tags together. A tree takes memory for each element, however few bytes it has."""
 MAX_PAGES = 20_000
 MAX_COLUMNS = 500
 MAX_TABLE_CHARACTERS = 30_000_000
@@ -18,6 +20,11 @@ MAX_SECONDS = 300
 def check_size(size: int, most: int) -> None:
     if size > most:
         raise SourceError(f"It is {size / (1 << 20):,.0f} MiB, over the limit of {most >> 20:,} MiB. Split it.")
+
+
+def check_tags(markup: bytes) -> None:
+    if markup.count(b"<") > MAX_TAGS:
+        raise SourceError(f"It has over the limit of {MAX_TAGS:,} tags. Split it.")
 
 
 def check_lines(lines: list[str]) -> None:

@@ -1,13 +1,14 @@
 """Remove running headers, footers, watermarks and margin text, and find the page numbers among them."""
 
 import re
+from bisect import bisect, insort
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from ..headings import ends_sentence
 from ..numbering import counter_label
-from .page import Page, Span, Style, bounds
+from .page import Box, Page, Span, Style, bounds
 
 _EDGE = 0.14
 """The share of a page's height, at its top and at its foot, in which headers and footers are looked for."""
@@ -73,30 +74,26 @@ def _count(numeral: str) -> int:
 
 
 def _peel(page: Page, edge: list[Span], slots: set[_Slot], body: Style) -> list[Span]:
-    gone = [span for span in edge if _slot(span, page) in slots]
-    # The first line of a header that needs two.
-    gone += [
-        span
-        for span in edge
-        if span not in gone
-        and span.style != body
-        and any(span.style == other.style and span.baseline < other.baseline < page.height / 2 for other in gone)
-    ]
-    kept = [span for span in page.spans if span not in gone]
+    """Take a page's headers and footers off it."""
+    gone = {span for span in edge if _slot(span, page) in slots}
+    # A header may need a line above its usual one.
+    usual = {span.style: span.baseline for span in edge if span in gone and span.baseline < page.height / 2}
+    gone.update(span for span in edge if span.style != body and span.baseline < usual.get(span.style, 0))
+    kept = sorted(span.baseline for span in page.spans if span not in gone)
     # Lines of the size of the text that run straight on into it are text, however often they are repeated.
-    for span in sorted(gone, key=lambda span: abs(span.baseline - page.height / 2)):
-        if span.style.size == body.size and not body.scanned:
-            reach = body.size * (3 if ends_sentence(span.text) else 1.6)
-            if any(1 < abs(span.baseline - other.baseline) < reach for other in kept):
-                gone.remove(span)
-                kept.append(span)
-    for span in edge:
-        if span not in gone and _FOLIO.fullmatch(span.text):
-            side = 1 if span.baseline > page.height / 2 else -1
-            if all((span.baseline - other.baseline) * side > 1.5 * body.size for other in kept if other is not span):
-                gone.append(span)
+    for span in sorted((span for span in edge if span in gone), key=lambda span: abs(span.baseline - page.height / 2)):
+        reach = body.size * (3 if ends_sentence(span.text) else 1.6)
+        near = kept[bisect(kept, span.baseline - reach) : bisect(kept, span.baseline + reach)]
+        if span.style.size == body.size and not body.scanned and any(abs(span.baseline - y) > 1 for y in near):
+            gone.remove(span)
+            insort(kept, span.baseline)
+    # A number that stands alone beyond all the text is the page's, even if no other page has one.
+    for span in (span for span in edge if span not in gone and _FOLIO.fullmatch(span.text)):
+        outermost, *inner = kept[:-3:-1] if span.baseline > page.height / 2 else kept[:2]
+        if span.baseline == outermost and all(abs(outermost - y) > 1.5 * body.size for y in inner):
+            gone.add(span)
     page.spans = [span for span in page.spans if span not in gone]
-    return gone
+    return [span for span in edge if span in gone]
 
 
 def _remove_marks(pages: Sequence[Page], body: Style) -> None:
@@ -106,23 +103,28 @@ def _remove_marks(pages: Sequence[Page], body: Style) -> None:
         return span.text, round(span.left / 8), round(span.baseline / 8)
 
     counts = Counter(each for page in pages for each in {key(span) for span in page.spans if span.style != body})
-    most = max(len(pages) * 0.4, 1)
+    repeated = {each for each, count in counts.items() if count > max(len(pages) * 0.4, 1)}
     for page in pages:
-        suspects = [s for s in page.spans if s.turned or (s.style != body and counts[key(s)] > most)]
-        others = [span for span in page.spans if span not in suspects] if suspects else []
-        if not others:
-            continue
-        text = bounds(others)
-        for span in suspects:
-            in_margin = max(span.left, span.right) < text.left or min(span.left, span.right) > text.right
-            in_cell = (
-                sum(abs(w.left - span.left) < 60 and w.top < span.baseline < w.bottom for w in page.drawing.down) > 1
-            )
-            is_large, is_pale = span.style.size > 2 * body.size, 4 <= min(span.style.colour) < 7
-            at_edge = not _EDGE < span.baseline / page.height < 1 - _EDGE
-            is_mark = (in_margin and not in_cell) or is_large or is_pale or (span.turned and counts[key(span)] > most)
-            if is_mark and (span.turned or not at_edge):
-                page.spans.remove(span)
+        suspects = {span for span in page.spans if span.turned or (span.style != body and key(span) in repeated)}
+        if 0 < len(suspects) < len(page.spans):
+            text = bounds([span for span in page.spans if span not in suspects])
+            marks = {span for span in suspects if _is_mark(span, page, text, body, key(span) in repeated)}
+            page.spans = [span for span in page.spans if span not in marks]
+
+
+def _is_mark(span: Span, page: Page, text: Box, body: Style, is_repeated: bool) -> bool:
+    if not span.turned and not _EDGE < span.baseline / page.height < 1 - _EDGE:
+        return False
+    is_pale = 4 <= min(span.style.colour) < 7
+    if span.style.size > 2 * body.size or is_pale or (span.turned and is_repeated):
+        return True
+    if text.left <= span.right and span.left <= text.right:
+        return False
+    # Between two rules it names a row of a table.
+    return (
+        sum(abs(wall.left - span.left) < 60 and wall.top < span.baseline < wall.bottom for wall in page.drawing.down)
+        < 2
+    )
 
 
 def _beside(each_page: Sequence[T], index: int) -> list[T]:

@@ -109,7 +109,7 @@ def _table(table: Element, paragraphs: Paragraphs) -> Iterator[Displayed | Table
             column, notes = column + grid[-1][-1].across, notes + called
     repeated = next((n for n, row in enumerate(rows) if row.find(f"{W}trPr/{W}tblHeader") is None), 1)
     # A name that spans several columns has their own names below it.
-    grouped = len(grid) > 2 and len(grid[0]) > 1 and (len(grid[1]) > len(grid[0]) or grid[0][0] == grid[1][0])
+    grouped = len(grid) > 2 and len(grid[0]) > 1 and (len(grid[1]) > len(grid[0]) or grid[0][:1] == grid[1][:1])
     if (found := table_of(grid, max(repeated, 1 + grouped))).rows or found.columns:
         yield replace(found, notes=notes)
 

@@ -9,7 +9,7 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from ...errors import SourceError
-from ..limits import MAX_UNPACKED_BYTES
+from ..limits import MAX_UNPACKED_BYTES, check_tags
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
@@ -56,6 +56,7 @@ class Archive:
                 data = part.read(self._room + 1) if self._zip.getinfo(path).file_size <= self._room else None
             if data is None or len(data) > self._room:
                 raise SourceError(f"Its text unpacks to over the limit of {MAX_UNPACKED_BYTES >> 20} MiB. Split it.")
+            check_tags(data)
             self._room -= len(data)
             parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
             return etree.fromstring(data.replace(_STRICT, W[1:-1].encode()), parser)
