@@ -1,7 +1,9 @@
 import pytest
-from support import write
+from msgspec.structs import replace
+from support import passages, write
 
 from ask_okf import Store
+from ask_okf.package import Selection, seal
 
 MANUAL = """\
 # Harbour mooring rules
@@ -75,7 +77,6 @@ def harbour(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def package(harbour):
-    """Every passage of the manual."""
-    found = harbour.ask("Harbour mooring rules: permit, boat, moor, report, guests, towing, crew, yard, receipt, rate")
-    assert len(found.passages) == 15
-    return found
+    """Every passage of the manual, whatever the ranking would choose."""
+    selected = tuple(Selection(record, (), ()) for record in passages(harbour))
+    return seal(replace(harbour.ask("permit"), selected=selected))

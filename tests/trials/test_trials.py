@@ -279,3 +279,12 @@ def test_an_added_attempt_is_named_and_its_assessment_is_worked_out_again(cli, f
 
 def test_a_stored_trial_still_replays(cli):
     assert cli("trial", "report", ROOT / "tests/fixtures/trial", "--check").status == 0
+
+
+def test_an_endpoint_is_sent_no_length_that_llama_cpp_would_choke_on(cli, tmp_path):
+    with fake_endpoint(lambda _: completion({})) as server:
+        cli("trial", "init", tmp_path / "trial", "--question", "Why?", "--base-url", server.url, "--model", "small")
+        cli("trial", "freeze", tmp_path / "trial")
+        cli("trial", "run", tmp_path / "trial")
+    sent = json.dumps(server.requests[0]["response_format"])
+    assert ("maxItems" in sent, "maxLength" in sent) == (True, False)

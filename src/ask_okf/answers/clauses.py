@@ -21,9 +21,10 @@ _BOUNDARY = pattern(
         (?:if|when|where|who))\b
     |\b(?P<exception>unless|except(?: (?:if|when|where))?|apart from|other than|excluding|but not|save (?:for|where)
         |with the exception of)\b
-    |\b(?P<condition>(?:but )?only (?:if|when|where|after|once|for|while)|if|(?:as|so) long as|subject to
-        |provid(?:ed|ing)(?= (?:that|you|they|it|the|he|she|there|your|their)\b)|on condition|in the (?:event|case of)
-        |to the extent|^where)\b
+    |\b(?P<condition>(?:but )?only (?:if|when|where|after|once|for|while)|if|(?:as|so) long as
+        |(?<!is )(?<!be )(?<!are )(?<!not )subject to
+        |provid(?:ed|ing)(?= (?:that|you|they|it|the|he|she|there|your|their)\b)|on condition
+        |in the (?:event|case of)|to the extent|^where)\b
     |\b(?P<circumstance>when(?:ever)?|where|once(?! (?:a|every)\b)|while|until|who|whose
         |(?:that|which)(?= (?:is|are|was|were|has|have|do|does|can|cannot)\b)|^(?:after|before|for|during))\b
     |(?P<main>;|\s[-–—]\s|\bbut\b|\bthen\b|, so\b|, and\b(?![^,]{0,30}$)

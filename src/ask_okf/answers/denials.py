@@ -8,7 +8,8 @@ from .wording import Wording, terms
 
 COMPARED = r"(?:more|less|fewer|later|earlier|longer|higher|lower|older|younger|greater) than|exceed"
 _NOT = pattern(
-    rf"""(?:\b(?:not|no(?: longer(?! than))?(?![-,]|\. ?\d)|never|cannot|neither|none|nobody|nothing|ineligible|unable)
+    rf"""(?:\b(?:(?<!or )not|no(?: longer(?! than))?(?![-,]|\. ?\d)|never|cannot|neither|none|nobody|nothing
+    |ineligible|unable)
     |n't)\b(?! (?:only|just|{COMPARED}))"""
 )
 _IMPLIED = any_of(
@@ -18,9 +19,12 @@ _IMPLIED = any_of(
     |den(?:y|ie[sd])|disregard\w*|ignored|waive\w*|stop\w*|los(?:es?|t|ing)|forfeit\w*|fail\w*|avoid\w*|skip\w*
     |spared|refrain\w*|rather than|instead|illegal\w*|invalid\w*|impossible|insufficient|irre\w+|offence|zero|nil
     |too late|closed|ceases?|ends?|against|miss\w+|up to (?:you|the)|final|dis(?:qualif|allow|entitl)\w+
-    |un(?!der|less|til|i[tvo])\w{4,}|(?!un)\w{3,}less|whatever|whether|even if|same|remov\w+|block\w*|preclud\w+"""
+    |un(?!der|less|til|i[tvo])\w{4,}|(?!un)\w{3,}less|whatever|whether|even if|same|remov\w+|block\w*|preclud\w+
+    |distinct|separate|differ\w*|wrong"""
 )
-GRANTS = any_of(r"eligib\w+|qualif\w+|entitle\w+|can|may|could|able|allow\w*|permitted|free to|gets?|receives?|open to")
+GRANTS = any_of(
+    r"eligib\w+|qualif\w+|entitle\w+|(?:can|could)(?!n?'t)|may|able|allow\w*|permitted|free to|gets?|receives?|open to"
+)
 OBLIGES = any_of(r"must|needs?|needed|ha(?:ve|s|d) to|require\w*|obliged|necessary|compulsory|mandatory|should|shall")
 _HOLDS = any_of(rf"{GRANTS.pattern}|ha(?:ve|s)|keeps?|retains?|holds?")
 _OBLIGATION = pattern(r"\W*(?:\w+ly )?(?:be )?(?:ha(?:ve|s) to|need|required?|obliged|necessary|obligation)")

@@ -38,7 +38,8 @@ _SYNONYMS = """
     emergency urgent; compulsory mandatory required obligatory; voluntary optional; citizen citizenship nationality;
     owe borrow loan lend lent debt; unhappy dissatisfied disagree; affect effect impact; restart resume; cover include;
     employer company; post postal letter paper writing; terminal dying; week weekly;
-    month monthly; year yearly annual; day daily; deduct withhold withheld; obtain acquire; reason excuse ground
+    month monthly; year yearly annual; day daily; deduct withhold withheld; obtain acquire; reason excuse ground;
+    detain detention; family relative; false lie lying untrue; refund repay reclaim reimburse
 """
 _ABROAD = re.compile(r"\b(?:out(?:side)? (?:of )?the (?:UK|country)|(?:another|other|different) countr\w+)\b", re.I)
 _PHRASES = (
@@ -51,6 +52,7 @@ _PHRASES = (
 )
 _ABBREVIATION = re.compile(r"\b([A-Z]{2,6})s?\b")
 _NAME = re.compile(r"\b(?:in|outside|inside|from) (?:the )?([A-Z]\w+(?:,? (?:or |and |the )*[A-Z]\w+)*)")
+_NEGATED = re.compile(r"\b(?:un(?!der)|non|in(?=elig|val|cap|compl))(\w{5,})", re.IGNORECASE)
 _SHARED_LETTERS = 5
 
 
@@ -76,7 +78,9 @@ def terms(text: str) -> list[str]:
     return [_stem(word) for word in words(text) if word not in _FUNCTION_WORDS and not word[0].isdigit()]
 
 
-_VAGUE = frozenset(terms("advice applicant claimant general guidance information people person relevant way"))
+_VAGUE = frozenset(
+    terms("advice applicant claimant general guidance information people person relevant way held made take")
+)
 """Too common in claims to show that one kept a restriction."""
 
 
@@ -109,7 +113,9 @@ class Wording:
 
     @cached_property
     def _keys(self) -> set[str]:
-        return {key for term in terms(self.glossed) for key in keys_like(key_of(term))}
+        # "Unrepresented" keeps "no representation". Whether it keeps the "no" is another rule's question.
+        own = terms(self.glossed + " " + " ".join(_NEGATED.findall(self.text)))
+        return {key for term in own for key in keys_like(key_of(term))}
 
     @cached_property
     def _abbreviations(self) -> list[str]:
@@ -149,8 +155,8 @@ class Wording:
         names = [kept.get(term) for term in terms(" ".join(_NAME.findall(restriction))) if term in fresh]
         if names and not any(names) and not _ABROAD.search(restriction):
             return False
-        new = [kept[term] for term in [each for each in fresh if each not in _VAGUE] or fresh or kept]
-        return sum(new) >= least * len(new) or sum(kept.values()) >= 0.7 * len(kept)
+        new = [kept[term] for term in [each for each in fresh if each not in _VAGUE] or kept]
+        return sum(new) >= least * len(new) or sum(kept.values()) >= 0.75 * len(kept)
 
     def _has_year(self, date: Figure) -> bool:
         return any(each.number == date.number and date.number for each in self.figures)

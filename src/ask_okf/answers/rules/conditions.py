@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from ..clauses import Clause, clauses, cut_offs
 from ..comparison import Comparison
@@ -27,6 +28,7 @@ _HEDGED = any_of(
 )
 _CONDITIONAL = any_of("if|unless|when|where|who|provided|as long as|once|except|only|other than|not (?:apply|for)|but")
 _PURPOSE = pattern(r"if (?:you|they)(?: want| wish|'d like| would like) to\b")
+_EXCEPTS = any_of(r"unless|except\w*|only|other than|apart from|not (?:apply|for)|but|if|without|\w+n't")
 _LEAST_KEPT = 0.3
 _ANY = 0.01
 _ANOTHER = pattern(r"\W*(?:but|and|so)\b|\s*[;–—-]")
@@ -43,7 +45,6 @@ def _lost(line: Line, comparison: Comparison) -> list[Span]:
     given = Wording(" ".join([comparison.source.record.label, *(part.text for part in every if part.role == "main")]))
     parts = _bearing(every, line, comparison)
     conditions = [part for part in parts if part.role not in ("main", "aside") and not part.resumes]
-    conditions = [part for part in conditions if not _PURPOSE.match(part.text)]
     lost = []
     if line.items and every and every[-1] in conditions and every[-1].role != "circumstance":
         # The condition goes on in the list.
@@ -84,9 +85,11 @@ def _bearing(parts: list[Clause], line: Line, comparison: Comparison) -> list[Cl
         groups[-1].append(part)
     if len(groups) == 1 or line not in comparison.lines:
         return parts
+    leading = list(takewhile(lambda part: part.role != "main", parts))
+    groups[0] = groups[0][len(leading) :]
     quoted = [group for group in groups if any(overlaps(part.span, comparison.quoted) for part in group)]
     shares = [comparison.statement.share(" ".join(p.text for p in group if p.role == "main")) for group in quoted]
-    return [
+    return leading + [
         part for group, share in zip(quoted, shares, strict=True) if share >= min(0.5, max(shares)) for part in group
     ]
 
@@ -102,10 +105,17 @@ def _is_lost(part: Clause, given: Wording, comparison: Comparison) -> bool:
         if is_qualified and claim.keeps(part.text, given, _ANY):
             return False
         return len(new) < (2 if comparison.generalises else 1 if is_qualified else 3)
+    if _PURPOSE.match(part.text):
+        return claim.share(part.text) < _LEAST_KEPT
+    # "Missing a meeting can…" says "if you do not attend".
+    act = re.match(r"(?!Any|No|Every)\w{2,}ing (?=an?|the|your|to|on)", statement.text)
+    if act and part.role == "condition" and not given.share(act[0]) and not comparison.generalises:
+        return False
     if part.role == "circumstance":
         return not claim.keeps(part.text, given, _LEAST_KEPT if comparison.generalises else _ANY)
     # A word or two in common is chance, unless the claim is seen to set a condition.
-    return not claim.keeps(part.text, given, 0.2 if _CONDITIONAL.search(claim.text) else 0.5)
+    sets_one = (_EXCEPTS if part.role == "exception" else _CONDITIONAL).search(claim.text)
+    return not claim.keeps(part.text, given, 0.15 if sets_one else 0.4)
 
 
 def _drops_list(stem: Line, given: Wording, comparison: Comparison) -> bool:

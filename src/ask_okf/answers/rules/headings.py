@@ -15,6 +15,7 @@ _CONDITIONAL = pattern(
     r"""(?:^|(?<!check)(?<!out)(?<!see)(?<!know)(?<!decide) )(?:if|unless)\b.*
     |^(?:you|they)(?:'re|'ve)? (?!can\b|must\b|need to|will\b|should\b).*
     |^(?:your|the) \w+(?: \w+)? (?:is|are|was|were|has|have)\b.*
+    |^by \w+.*
     |^where (?!to\b|you can|can\b|do\b).*"""
 )
 _RELATIVE = pattern(
@@ -44,6 +45,7 @@ _TOPICS = frozenset(
     )
 )
 _PHRASE_END = pattern(r"[,:()]|\s[-–—]\s|\b(?:an?|the|your|their|of|to|for|in|on|and|or|with|from|by|as|at)\b")
+_RANGE = pattern(r"\b\d+ (?:to|and) \d+\b")
 _ARTICLE = any_of("an?|the|your")
 _LEAST_KEPT = 0.3
 
@@ -86,7 +88,7 @@ def _restriction(heading: str, parent: str) -> str:
         return "" if _SEEKS_REDRESS.search(found[0]) else found[0]
     if _TOPICAL.match(heading):
         return ""
-    if any(figure.direction or figure.kind == "date" for figure in figures(heading)):
+    if _RANGE.search(heading) or any(figure.direction or figure.kind == "date" for figure in figures(heading)):
         return heading
     # Where every word has a capital, a capital marks no name.
     named = heading.lower() if heading.count(" ") > 1 and (heading.istitle() or heading.isupper()) else heading
@@ -97,7 +99,7 @@ def _restriction(heading: str, parent: str) -> str:
 
 def _modifiers(heading: str, title: Wording, claim: Wording) -> Iterator[list[str]]:
     """What makes the heading about one kind of a thing (`regulated tenancies`) that the claim speaks of."""
-    for phrase in _PHRASE_END.split(heading):
+    for phrase in [] if re.search(r",| or ", heading) else _PHRASE_END.split(heading):
         if len(phrase.split()) > 3 or "you" in phrase.split() or "'" in phrase:
             continue
         *modifiers, noun = terms(phrase) or [""]
@@ -118,10 +120,8 @@ def _contrasts(heading: str, beside: set[str], title: Wording) -> Iterator[list[
         # "Request a review" and "Appeal a review" are two steps, not two kinds.
         are_names = not _ARTICLE.search(f"{heading} {other}")
         same_noun = own[-1:] == theirs[-1:] or (len(own) == len(theirs) == 2 and own[0] == theirs[1])
-        same_opening = opening == other.lower().split()[:2] and not _PHRASE_END.fullmatch(opening[0])
+        same_opening = opening == other.lower().split()[:2] and opening[-1] in ("by", "to", "through", "in")
         if other.lower() == f"non-{heading.lower()}":
             yield own[:1]
         elif ((are_names and same_noun) or same_opening) and set(theirs) - set(own) - _TOPICS:
             yield [term for term in own if term not in theirs]
-        elif other.startswith("Other ") and len(theirs) == 1 and theirs[0] not in _TOPICS:
-            yield own

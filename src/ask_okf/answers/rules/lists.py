@@ -11,17 +11,22 @@ from ..patterns import any_of
 from ..report import ClaimWarning
 from ..wording import Wording
 
-_ALL = any_of(r"(?:all|both|each)(?: \w+){0,2} (?:following|these|apply|conditions|criteria)|both(?=\W*$)")
-_ANY = any_of(r"any|either|one of|1 of|one or more|for example|such as|includ\w+|one the")
+_ALL = any_of(
+    r"(?:all|both|each)(?: \w+){0,2} (?:following|these|apply|conditions|criteria)|both(?=\W*$)|following must"
+)
+_ANY = any_of(r"any|either|one of|1 of|one or more|for example|such as|(?<!must )(?<!also )includ\w+")
 _REQUIRES = any_of(r"must|shall|needs?|ha(?:ve|s|d) to|required|check that|make sure|ensure|should|conditions|criteria")
 _GRANTS = any_of(rf"{GRANTS.pattern}|counts?|valid|class(?:ed|ified)|(?:is|are) an?|exempt")
+_QUALIFIES = any_of(r"(?<!may be )(?<!might be )(?:eligible|qualif(?:y|ies)|entitled)")
 _SUFFICES = any_of(
     r"""enough|suffic\w+|all (?:it takes|that|you (?:need|have))|(?:only|just|simply|merely) (?:needs?|ha(?:ve|s) to)
     |need only|(?:only|sole) (?:\w+ )?(?:requirement|condition|thing|test)|(?:as|so) long as|automatic\w+
     |any(?:one|body)|whenever|provided|alone|guarantee\w*|nothing (?:more|else|further)"""
 )
-_CONDITIONAL = any_of(r"if|when|once|where|who|any|every|makes?|means")
-_NECESSARY = any_of(r"must|needs?|needed|ha(?:ve|s|d) to|require\w*|only|necessary|essential|should|expected|condition")
+_CONDITIONAL = any_of(r"if|when|once|where|who|makes?|means")
+_NECESSARY = any_of(
+    r"must|needs?|needed|ha(?:ve|s|d) to|require\w*|only|necessary|essential|should|expected|condition|exceed"
+)
 _ADMITS_MORE = any_of(
     r"""(?:one|two|other|further|additional|remaining|several|more|rest) (?:\w+ ){0,4}
         (?:conditions?|requirements?|criteri\w+|tests?|things?|steps?|rules)
@@ -58,7 +63,12 @@ def _claims_enough(comparison: Comparison, stem: Line) -> bool:
     if _NECESSARY.search(asserted) or denies(asserted) or "only" in statement:
         return False
     # A list of steps differs from one of qualifications: to describe one step is not to say that it is the last.
-    return bool(GRANTS.search(stem.text) or _GRANTS.search(statement) or _CONDITIONAL.search(statement))
+    return bool(
+        GRANTS.search(stem.text)
+        or _ALL.search(stem.text)
+        or _GRANTS.search(statement)
+        or _CONDITIONAL.search(statement)
+    )
 
 
 def _needs_all(stem: Line) -> bool:
@@ -66,10 +76,10 @@ def _needs_all(stem: Line) -> bool:
     if _ALL.search(stem.text) or joints == {"and"}:
         return True
     parts = clauses(stem)
-    if joints or not parts or _ANY.search(parts[-1].text) or stem.items[0].is_row:
+    if joints or not parts or parts[-1].role == "exception" or _ANY.search(parts[-1].text) or stem.items[0].is_row:
         return False
     asserted = " ".join(part.text for part in parts if part.role == "main")
     if denies(asserted):
         return False
-    # "You must:" needs every item. "You must register if:" needs any, and "You qualify if:" usually all.
-    return bool((_GRANTS if parts[-1].role == "condition" else _REQUIRES).search(asserted))
+    # "You must:" needs every item. "You must register if:" needs any, "You qualify if:" all, and "You can if:" either.
+    return bool((_QUALIFIES if parts[-1].role == "condition" else _REQUIRES).search(asserted))

@@ -53,7 +53,7 @@ def _lost(line: Line, said: list[Clause], comparison: Comparison) -> Clause | No
     if _is_turned_round(parts, statement) or _is_a_limit(whole, statement) or _is_the_complement(whole, statement):
         return None
     # A negative word that the source has too, such as "unpaid", does not stand for its "not".
-    if implied_denials(statement.text) - implied_denials(f"{whole} {comparison.source.title}"):
+    if implied_denials(statement.text) - implied_denials(f"{denial.text} {comparison.source.title}"):
         return None
     if any(denies(part.text) for part in said if part.role == "main" or not conditions):
         return None
@@ -66,7 +66,10 @@ def _relied_on(parts: list[Clause], line: Line, comparison: Comparison) -> list[
     """What the stems assert, and the one quoted assertion of the sentence that is most like the claim."""
     asserted = [part for part in parts if part.role == "main"]
     own = [part for part in asserted if part.start >= line.start]
-    own = [part for part in own if overlaps(part.span, comparison.quoted)] or own[:1]
+    quoted = [part for part in parts if overlaps(part.span, comparison.quoted)]
+    if len(quoted) == 1 and quoted[0].text.startswith(("who ", "which ", "but not ")):
+        return quoted
+    own = [part for part in own if part in quoted] or own[:1]
     shared = {part: sum(comparison.statement.kept(part.text).values()) for part in own}
     return [part for part in asserted if part.start < line.start or shared.get(part) == max(shared.values())]
 
@@ -113,7 +116,7 @@ def _adds_denial(said: list[Clause], comparison: Comparison) -> bool:
         return False
     # "You must be 18" is "you cannot if you are under 18".
     turned = _PROVISO.search(statement.text) or any(part.role != "main" and is_negative(part.text) for part in said)
-    if turned and (_NECESSITY.search(source) or any(part.role != "main" for part in parts)):
+    if turned and (_NECESSITY.search(source) or any(part.role not in ("main", "aside") for part in parts)):
         return False
     bounded = _BOUNDED.search(statement.text) and (_LIMIT.search(source) or _BOUNDED.search(source))
     if _is_the_complement(source, statement) or (bounded and not _same_limit(source, statement)):

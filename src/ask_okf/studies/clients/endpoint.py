@@ -135,7 +135,15 @@ class Endpoint(Client):
             "messages": [{"role": "system", "content": call.system}, {"role": "user", "content": call.prompt}],
             "response_format": {
                 "type": "json_schema",
-                "json_schema": {"name": "answer", "strict": True, "schema": call.schema},
+                "json_schema": {"name": "answer", "strict": True, "schema": _without_lengths(call.schema)},
             },
             **{name: value for name, value in chosen.items() if value is not None},
         }
+
+
+def _without_lengths(schema: Any) -> Any:
+    """Given a long `maxLength`, llama.cpp drops the whole schema without a word. Callers check lengths afterwards."""
+    if isinstance(schema, dict):
+        kept = ((key, value) for key, value in schema.items() if key != "maxLength" or not isinstance(value, int))
+        return {key: _without_lengths(value) for key, value in kept}
+    return [_without_lengths(each) for each in schema] if isinstance(schema, list) else schema
