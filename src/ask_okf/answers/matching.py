@@ -9,24 +9,31 @@ from rapidfuzz import fuzz
 from .comparison import Source
 from .figures import figures
 from .outline import Line
-from .wording import Wording, key_of, keys_like, terms
+from .wording import VAGUE, Wording, key_of, keys_like, terms
 
 _LEAST_SHARE = 0.5
 _LEAST_TERMS = 2
 _CONTEXT = 0.7
 """What a term is worth in a sentence's stems or headings, beside one in the sentence itself."""
 _CITED = 1.5
+_LEADING = 0.2
+"""An assistant reads the first passages, and may never see the last."""
 
 
 def _keys(text: str) -> set[str]:
-    return {*map(key_of, terms(text)), *(str(each.number) for each in figures(text) if each.is_firm and each.number)}
+    return {
+        *(key_of(term) for term in terms(text) if term not in VAGUE),
+        *(str(each.number) for each in figures(text) if each.is_firm and each.number),
+    }
 
 
 class Matcher:
     def __init__(self, sources: Iterable[Source]) -> None:
         self._lines: list[tuple[Source, Line, set[str], set[str]]] = []
         self._holders: dict[str, list[int]] = defaultdict(list)
+        self._ranks: dict[Source, int] = {}
         for source in sources:
+            self._ranks[source] = len(self._ranks)
             label = _keys(source.record.label)
             own = {line: _keys(line.text) for line in source.lines}
             columns: set[str] = set()
@@ -59,12 +66,14 @@ class Matcher:
                 or len(inside + around) < _LEAST_TERMS
             ):
                 continue
+            if not any(key in own for key, _, _ in wanted):
+                continue  # synonyms alone are too loose
             share = (sum(inside) + _CONTEXT * sum(around)) / total
             covered = min(1, len(inside) / len(own))
             # Of two sentences with the same words, the one whose phrasing was copied.
             copied = fuzz.partial_ratio(sentence.text, line.text) / 100 if share >= 0.3 else 0
-            score = favour * (share + 0.1 * covered + 0.4 * copied)
-            if favour * max(share, (share + covered) / 2) >= _LEAST_SHARE and score > best_score:
+            score = favour * (share + 0.1 * covered + 0.4 * copied + _LEADING / (1 + self._ranks[source] / 5))
+            if favour * max(share, (3 * share + covered) / 4) >= _LEAST_SHARE and score > best_score:
                 best, best_score = (source, line), score
         if best is None:
             return None

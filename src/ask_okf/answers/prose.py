@@ -40,6 +40,7 @@ _ATTRIBUTION = re.compile(
     re.IGNORECASE,
 )
 _ABSTAINS = re.compile(
+    r"\bnot (?:\w+ )?advice\b|"
     r"(?:not|n't) (?:say|state|mention|establish|specify|address|explain|find|confirm)\b|\bno evidence\b|\?$"
     r"|\b(?:evidence|package) (?:is|was) (?:\w+ )?(?:insufficient|partial|truncated)",
     re.IGNORECASE,

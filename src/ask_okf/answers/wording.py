@@ -78,7 +78,7 @@ def terms(text: str) -> list[str]:
     return [_stem(word) for word in words(text) if word not in _FUNCTION_WORDS and not word[0].isdigit()]
 
 
-_VAGUE = frozenset(
+VAGUE = frozenset(
     terms("advice applicant claimant general guidance information people person relevant way held made take")
 )
 """Too common in claims to show that one kept a restriction."""
@@ -155,7 +155,7 @@ class Wording:
         names = [kept.get(term) for term in terms(" ".join(_NAME.findall(restriction))) if term in fresh]
         if names and not any(names) and not _ABROAD.search(restriction):
             return False
-        new = [kept[term] for term in [each for each in fresh if each not in _VAGUE] or kept]
+        new = [kept[term] for term in [each for each in fresh if each not in VAGUE] or kept]
         return sum(new) >= least * len(new) or sum(kept.values()) >= 0.75 * len(kept)
 
     def _has_year(self, date: Figure) -> bool:

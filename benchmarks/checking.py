@@ -1,0 +1,103 @@
+"""How fast answers are checked, and how well the warnings do on claims that the rules were not tuned on.
+
+`claims.jsonl` holds model-labelled claims about public documents, which ../shared/data credits. To keep those
+documents' words out of this project, a claim gives only the `opening` and `ending` of its quotation.
+"""
+
+import re
+import time
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+
+from measuring import DATA, json_lines, print_table, scratch
+
+from ask_okf import Budget, Store, check_answer
+from ask_okf.canonical import sha256
+
+
+def answer(package, claims):
+    return {
+        "context_id": package.context_id,
+        "package_evidence_status": package.evidence_status,
+        "answer_disposition": "partial_evidence_only",
+        "summary": "The evidence may be truncated.",
+        "claims": [
+            {
+                "id": f"c{number}",
+                "statement": statement,
+                "scope_or_qualification": qualification,
+                "evidence": [
+                    {"record_id": record.id, "quote": quote, "source_url": record.url, "locator": record.locator}
+                ],
+            }
+            for number, (record, quote, statement, qualification) in enumerate(claims)
+        ],
+        "gaps": [],
+        "abstentions": [],
+        "limitations": ["Not advice."],
+    }
+
+
+def quotation_for(claim, records):
+    digest = sha256((DATA / claim["file"]).read_bytes())
+    words = re.compile(f"{re.escape(claim['opening'])}.{{0,300}}?{re.escape(claim['ending'])}", re.DOTALL)
+    own = (record for record in records if record.provenance[0].source_sha256 == digest)
+    return next((record, found[0]) for record in own if (found := words.search(record.text)))
+
+
+def warnings_table(snapshot, claims):
+    records = [record for record in snapshot.records() if record.kind == "evidence"]
+    warned = defaultdict(list)
+    for claim in claims:
+        record, quote = quotation_for(claim, records)
+        package = snapshot.ask(f"{record.label} {quote}")
+        report = check_answer(answer(package, [(record, quote, claim["statement"], claim["qualification"])]), package)
+        assert report.passed, (claim, report.failures)
+        warned[claim["kind"]].append(bool(report.warnings))
+    warned["all unfaithful"] = [flag for kind, flags in warned.items() if kind != "faithful" for flag in flags]
+    rows = ((kind, len(flags), sum(flags), f"{sum(flags) / len(flags):.2f}") for kind, flags in sorted(warned.items()))
+    print_table(("Kind of claim", "Claims", "Warned of", "Share"), *rows)
+
+
+def milliseconds(draft, package):
+    """Of processor time, so that a busy machine matters less."""
+    times = []
+    for _ in range(9):
+        started = time.process_time()
+        check_answer(draft, package)
+        times.append(time.process_time() - started)
+    return f"{1000 * median(times):.1f}"
+
+
+def speed_table(snapshot):
+    question = "Who can claim, how much is paid, and when must a change be reported?"
+    package = snapshot.ask(question, Budget(max_nodes=64))
+    sentences = [
+        (record, found[0])
+        for record in package.passages
+        if (found := re.search(r"(?m)^[A-Z][^.\n]{40,300}\.", record.text))
+    ][:12]
+    assert len(sentences) == 12
+    # Each loses the end of its sentence and gains a figure, so that every rule has work to do.
+    claims = [
+        (record, text, f"{text[: len(text) * 2 // 3]} for £987.", "As the guide states.") for record, text in sentences
+    ]
+    prose = " ".join(claim[2] for claim in claims)
+    print_table(
+        (f"Answer, against {len(package.passages)} passages", "Median ms"),
+        ("12 claims", milliseconds(answer(package, claims), package)),
+        ("12 sentences of prose", milliseconds(prose, package)),
+        ("120 sentences of prose", milliseconds("\n\n".join([prose] * 10), package)),
+    )
+
+
+def main():
+    claims = json_lines(Path(__file__).with_name("claims.jsonl"))
+    files = sorted({DATA / claim["file"] for claim in claims})
+    speed_table(Store(scratch()).build([DATA / "govuk/pages"], bundle="guides"))
+    warnings_table(Store(scratch()).build(files, bundle="claims"), claims)
+
+
+if __name__ == "__main__":
+    main()
