@@ -1,6 +1,7 @@
 """Build ObliQA and ask it from a cold start, beside SQLite FTS5; then rebuild and compare, as an owner would."""
 
 import json
+import random
 import shutil
 import sys
 from statistics import median
@@ -50,22 +51,23 @@ def obliqa():
     )
 
 
-def a_year_of_updates():
-    """Each month one more of the shared documents, in name order, gets other bytes. Its old bytes stay stored."""
+def a_year_of_updates(what, choose):
+    """Each month one of the shared documents gets other bytes. Its old bytes stay stored."""
     store, sources = scratch(), scratch()
-    files = sorted(
+    files = [
         shutil.copyfile(path, sources / path.name)
         for kind in ("pdf", "docx", "html")
         for path in (DATA / "docs" / kind).iterdir()
-    )
+    ]
+    files.sort(key=lambda path: path.stat().st_size)
     first = cost_of(*ASK_OKF, "build", sources, "--store", store, memory=False)
     size, rebuilds = size_of(store), []
-    for month, path in enumerate(files[:12], 1):
+    for month, path in enumerate(choose(files), 1):
         amend(path, f"Amendment {month}: this document was reviewed in month {month}.")
         rebuilds.append(cost_of(*ASK_OKF, "build", sources, "--store", store, memory=False).seconds)
     growth = size_of(store) - size
     print_table(
-        [f"{len(files)} shared documents", "First build", "Twelve rebuilds, one file changed in each", "Ratio"],
+        [f"{len(files)} shared documents", "First build", f"Twelve rebuilds, changing {what}", "Ratio"],
         ["Bytes stored", f"{size / 1e6:.1f} MB", f"{growth / 1e6:.1f} MB in all", f"{growth / size:.2f}"],
         ["Time", f"{first.seconds:.1f} s", f"{median(rebuilds):.1f} s each", f"{median(rebuilds) / first.seconds:.2f}"],
     )
@@ -73,4 +75,5 @@ def a_year_of_updates():
 
 if __name__ == "__main__":
     obliqa()
-    a_year_of_updates()
+    a_year_of_updates("the file of median size", lambda files: [files[len(files) // 2]] * 12)
+    a_year_of_updates("a different file each time", lambda files: random.Random(1).sample(files, 12))

@@ -4,6 +4,7 @@ import faulthandler
 import os
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
@@ -110,7 +111,9 @@ def cluster_workers(address: str) -> Iterator[Workers]:
         raise InputError(
             f"No Dask scheduler answers at {address}. Check the address, and that it is running."
         ) from None
-    with client:
+    with client, warnings.catch_warnings():
+        # Files and the embedding model travel with their tasks on purpose: workers share no disk.
+        warnings.filterwarnings("ignore", "Sending large graph")
         try:
             client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
         except TimeoutError:

@@ -102,6 +102,7 @@ class Ranker:
     def candidates(self, question: str, limit: int) -> Ranking:
         """The passages worth a place in a package, in the order in which they should be offered one."""
         query, scores = self._scored(question)
+        scores = np.floor(scores * self._corpus.arrays["thrifts"] / 100)
         dropped = self._thin_copies(scores)
         self._cover_parts(question, scores)
         best = self._leaders(scores, limit)
@@ -125,7 +126,7 @@ class Ranker:
         return self._repeats.nonzero()[0]
 
     def _cover_parts(self, question: str, scores: Array) -> None:
-        """Where the leaders say little about one part of a question, put that part's best passage among them."""
+        """Where the leaders say little about one part of a question, put that part's two best passages among them."""
         if not (parts := shape.parts(question)) or not (leaders := self._leaders(scores, self._engine.part_leaders)):
             return
         covering, place = list(leaders), min(leaders.values())
@@ -133,10 +134,10 @@ class Ranker:
             own = self._index.scores(self._index.query(part)) * self._priors * (scores > 0)
             self._editions.favour(question, own, self._engine.other_edition_percent)
             # The rest of the question decides between passages that suit the part about equally.
-            best = int((2 * own + scores).argmax())
-            if own[covering].max() * 100 < own[best] * self._engine.part_percent:
-                scores[best] = max(scores[best], place - 1)
-                covering.append(best)
+            best = list(self._leaders((2 * own + scores) * (own > 0), 2))
+            if best and own[covering].max() * 100 < own[best[0]] * self._engine.part_percent:
+                scores[best] = np.maximum(scores[best], [place - 1, place * 9 // 10][: len(best)])
+                covering += best
 
     def notes(self, question: str, ranking: Ranking, declared_words: frozenset[str]) -> Iterator[Note]:
         """What the question asks about that the corpus never mentions."""

@@ -152,6 +152,8 @@ class Walk:
         if not self.ranking or not self.ranking.best:
             return min(source.priority, _UNRANKED) if edge.declared else 0
         top = min(source.priority, max(self.ranking.best.values()))
+        if ordinal is not None and not edge.declared:
+            top = top * int(self.corpus.arrays["thrifts"][ordinal]) // 100
         own = 0 if ordinal is None else min(top, int(self.ranking.scores[ordinal]))
         return own + (top - own) * edge.strength // 100
 

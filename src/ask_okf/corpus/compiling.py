@@ -20,9 +20,9 @@ from .indexing import Indexer
 from .journeys import draft_journeys
 from .loading import Loaded
 from .notices import Notice, Skipped
-from .reading import write_tables
 from .records import draft_graph, draft_reading, public_url, standing_of
 from .settings import SETTINGS_NAME, Governance, Settings
+from .tables import write_tables
 
 
 @dataclass(frozen=True, slots=True)

@@ -115,6 +115,8 @@ class Catalogue(Value, frozen=True, kw_only=True):
 class StoredArray(Value, frozen=True):
     dtype: str
     file: Pin
+    layout: Literal["plain", "planes", "steps"] = "plain"
+    """`planes`: every number's first byte, then every second, and so on. `steps`: so too, for their differences."""
 
 
 class Tables(Value, frozen=True):

@@ -9,19 +9,17 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from ..canonical import Pin, encode
+from ..canonical import Pin
 from ..model import Alias
 from ..package import VERSION_DIGITS
 from ..ranking.arrays import Arrays
 from ..ranking.erasing import without
 from ..ranking.index import Index
 from ..ranking.searchable import Searchable
-from .format import SHARD_ENTRIES, Catalogue, Entry, Manifest, Objects, StoredArray, Tables, lookup_key
+from .format import SHARD_ENTRIES, Catalogue, Entry, Manifest, Objects, lookup_key
 
 _CACHED_SHARDS = 1_024
 _CACHED_ENTRIES = 16_384
-_MAPPED_FROM_BYTES = 1 << 19
-"""A smaller array costs less to unpack than it would to keep unpacked in every version."""
 
 _decode_entry = msgspec.json.Decoder(Entry).decode
 
@@ -111,17 +109,3 @@ def searchable(entry: Entry, document: int) -> Searchable:
         names = (record.label, *record.aliases) if record.kind == "concept" and record.aliases else ()
         return Searchable(document, names=tuple(Alias(n, False) if isinstance(n, str) else n for n in names))
     return Searchable(document, entry.record.text, entry.title, entry.headings, entry.number, entry.is_navigation)
-
-
-def read_tables(objects: Objects, tables: Tables) -> tuple[Catalogue, Arrays]:
-    arrays = {name: np.frombuffer(objects.map(array.file), array.dtype) for name, array in tables.arrays.items()}
-    return msgspec.json.decode(objects.read(tables.catalogue), type=Catalogue), arrays
-
-
-def write_tables(objects: Objects, catalogue: Catalogue, arrays: Arrays) -> Tables:
-    stored = {}
-    for name, array in arrays.items():
-        portable = array.astype(array.dtype.newbyteorder("<"), copy=False)
-        pin = objects.put(portable.tobytes(), compress=array.nbytes < _MAPPED_FROM_BYTES)
-        stored[name] = StoredArray(portable.dtype.str, pin)
-    return Tables(objects.put(encode(catalogue), compress=True), stored)

@@ -197,7 +197,8 @@ class _Frame:
     def _gap(self, issue: Issue, elsewhere: set[str]) -> Gap:
         if self.detail is _Detail.BARE or (issue.code in ROUTINE_GAPS and not self.package.requirements):
             return Gap(issue.code)
-        terse = self.detail is _Detail.TERSE
+        # Legal text cites other law in nearly every passage, and the passages themselves show what.
+        terse = self.detail is _Detail.TERSE or issue.code == "unresolved_reference"
         ids = tuple(each for each in issue.ids if each not in elsewhere)
         if issue.ids and not ids and issue.code != "missing_required_evidence":
             return Gap(issue.code, "" if terse else "It names other passages than these.")

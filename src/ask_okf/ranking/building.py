@@ -1,4 +1,4 @@
-"""Build an index: BM25 for terms in passages, for pairs of adjacent terms, and for terms in whole documents."""
+"""Build an index: BM25 for terms in passages, for pairs of adjacent terms, and for terms in stretches of documents."""
 
 from array import array
 from collections import Counter, defaultdict
@@ -9,8 +9,9 @@ from itertools import count, pairwise
 import numpy as np
 
 from ..errors import InputError
+from . import structure
 from .arrays import Array, Arrays, narrowed, packed
-from .postings import FIRST_TERM, IN_DOCUMENTS, IN_PASSAGES, MAX_UNITS, MAX_WEIGHT, WEIGHT_BITS
+from .postings import FIRST_TERM, IN_PASSAGES, IN_STRETCHES, MAX_UNITS, MAX_WEIGHT, WEIGHT_BITS
 from .repeats import repeats
 from .searchable import Searchable
 from .synonyms import Synonym, occurrences, synonyms_in
@@ -18,12 +19,10 @@ from .terms import QUIET, spelling, stems
 
 _B = 0.75
 _SCALE = 10
-_PASSAGE_K1, _DOCUMENT_K1 = 0.6, 3.0
-"""A passage needs a word only once. A document is about the words that it keeps coming back to."""
-_PAIR_WEIGHT, _DOCUMENT_WEIGHT = 0.3, 0.7
-_DEPTH_PERCENTS = (100, 93, 86, 80, 75)
-"""By number of headings. The general rule stands nearer the top than its special cases."""
-_NAVIGATION_PERCENT = 30
+_PASSAGES, _PAIRS, _STRETCHES = (0.7, 1.0), (0.7, 0.35), (3.0, 0.5)
+"""BM25's k1, and a factor. A passage needs a word only once; a stretch is about the words that it keeps using."""
+_TOPICAL_POWER, _USUAL_RECURRENCE = 0.15, 0.25
+"""A word that names a subject recurs in the next passage. One that is merely rare does not, and counts for less."""
 _SYNONYM_WORTH = 0.25
 """Another name for what a passage mentions counts as this much of an occurrence. Sums of it are exact."""
 _SHARES = 16
@@ -56,8 +55,8 @@ class _Vocabulary:
 
 def build_index(passages: Sequence[Searchable], language: str) -> Arrays:
     """Raises InputError past the limit on a bundle's size."""
-    documents = np.array([passage.document for passage in passages], np.uint32)
-    if len(passages) + int(documents[-1]) >= MAX_UNITS:
+    stretches = structure.stretches(passages)
+    if len(passages) + int(stretches[-1]) >= MAX_UNITS:
         raise InputError(f"A bundle can hold {MAX_UNITS:,} passages and documents in all. Split this one.")
     written: defaultdict[str, int] = defaultdict(count().__next__)
     stream, lengths, named = array("I"), [], array("I")
@@ -69,10 +68,11 @@ def build_index(passages: Sequence[Searchable], language: str) -> Arrays:
     vocabulary = _Vocabulary(list(written), language)
     owners = np.repeat(np.arange(len(passages), dtype=np.uint32), lengths)
     terms = np.array([vocabulary.terms[word] for word in vocabulary.spellings], np.uint32)[np.asarray(stream)]
-    sizes = np.bincount(owners[terms >= vocabulary.first_topical], minlength=len(passages))
+    numbers = [len(passage.numbers()) for passage in passages]
+    sizes = np.bincount(owners[terms >= vocabulary.first_topical], minlength=len(passages)) - numbers
     own = _Tokens(terms, np.append(terms[1:] * (owners[1:] == owners[:-1]), np.uint32(0))[: len(terms)], owners, 1.0)
     added = _added(list(synonyms_in(passages)), np.asarray(stream), own, dict(written), vocabulary)
-    shares = list(_shares((own, added), vocabulary, sizes, documents))
+    shares = list(_shares((own, added), vocabulary, sizes, stretches))
     keys, holders, postings = (np.concatenate(column) for column in zip(*shares, strict=True))
     counts: Counter[str] = Counter()
     for word, times in zip(vocabulary.spellings, np.bincount(stream + named).tolist(), strict=True):
@@ -86,14 +86,12 @@ def build_index(passages: Sequence[Searchable], language: str) -> Arrays:
         "keys": narrowed(keys),
         "starts": narrowed(np.append(0, np.cumsum(holders, dtype=np.int64))),
         "postings": postings,
-        "documents": narrowed(documents),
-        "priors": np.array(list(map(_prior, passages)), np.uint8),
+        "documents": narrowed(np.array([passage.document for passage in passages])),
+        "stretches": stretches,
+        "priors": structure.priors(passages),
+        "thrifts": structure.thrifts(passages),
         "repeats": repeats(passages),
     }
-
-
-def _prior(passage: Searchable) -> int:
-    return _NAVIGATION_PERCENT if passage.is_navigation else _DEPTH_PERCENTS[min(len(passage.headings), 4)]
 
 
 def _added(
@@ -129,11 +127,11 @@ def _added(
 
 
 def _shares(
-    tokens: Sequence[_Tokens], vocabulary: _Vocabulary, sizes: Array, documents: Array
+    tokens: Sequence[_Tokens], vocabulary: _Vocabulary, sizes: Array, stretches: Array
 ) -> Iterator[tuple[Array, Array, Array]]:
     """Keys in order, how many postings each has, and those postings."""
     width, topical = len(vocabulary.stems), vocabulary.first_topical
-    document_sizes = np.bincount(documents, sizes)
+    stretch_sizes = np.bincount(stretches, sizes)
     running = np.cumsum(np.bincount(tokens[0].terms, minlength=width))
     bounds = np.unique(running.searchsorted(np.linspace(0, running[-1], _SHARES + 1)[1:-1]))
     for low, high in pairwise([0, *bounds.tolist(), width]):
@@ -145,23 +143,21 @@ def _shares(
         alone, keys = terms >= topical, terms * width
         paired = (following > 0) & (alone | (following >= topical))
         parts = [
-            _postings(keys[alone] + IN_PASSAGES, owners[alone], worths[alone], sizes, _PASSAGE_K1, 1.0),
-            _postings(
-                keys[paired] + following[paired], owners[paired], worths[paired], sizes, _PASSAGE_K1, _PAIR_WEIGHT
-            ),
+            _postings(keys[alone] + IN_PASSAGES, owners[alone], worths[alone], sizes, _PASSAGES),
+            _postings(keys[paired] + following[paired], owners[paired], worths[paired], sizes, _PAIRS),
         ]
-        if len(document_sizes) > 1:
-            units = documents[owners[alone]]
-            whole = _postings(
-                keys[alone] + IN_DOCUMENTS, units, worths[alone], document_sizes, _DOCUMENT_K1, _DOCUMENT_WEIGHT
-            )
+        if len(stretch_sizes) > 1:
+            units = stretches[owners[alone]]
+            whole = _postings(keys[alone] + IN_STRETCHES, units, worths[alone], stretch_sizes, _STRETCHES)
             parts.append((whole[0], whole[1] + np.uint32(len(sizes) << WEIGHT_BITS)))
         keys, postings = (np.concatenate(column) for column in zip(*parts, strict=True))
         distinct, holders = np.unique(keys, return_counts=True)
         yield distinct, holders.astype(np.uint32), postings[np.argsort(keys, kind="stable")]
 
 
-def _postings(keys: Array, units: Array, worths: Array, sizes: Array, k1: float, factor: float) -> tuple[Array, Array]:
+def _postings(
+    keys: Array, units: Array, worths: Array, sizes: Array, weighting: tuple[float, float]
+) -> tuple[Array, Array]:
     """The key and the posting of each distinct (key, unit), in order."""
     distinct, numbers = np.unique(keys, return_inverse=True)
     both, places = np.unique(numbers * len(sizes) + units, return_inverse=True)
@@ -169,6 +165,11 @@ def _postings(keys: Array, units: Array, worths: Array, sizes: Array, k1: float,
     numbers, units = np.divmod(both, len(sizes))
     holders = np.bincount(numbers)
     rarity = np.log1p((len(sizes) - holders + 0.5) / (holders + 0.5))
+    if weighting is _PASSAGES:
+        in_next = (np.diff(both) == 1) & (units[1:] > 0)
+        recurrence = (np.bincount(numbers[1:], in_next, len(holders)) + 0.5) / (holders + 3)
+        rarity *= (recurrence / _USUAL_RECURRENCE) ** _TOPICAL_POWER
+    k1, factor = weighting
     norm = k1 * (1 - _B + _B * sizes[units] / max(sizes.mean(), 1))
     weights = np.rint(rarity[numbers] * frequency * (k1 + 1) / (frequency + norm) * factor * _SCALE)
     return distinct[numbers], (units << WEIGHT_BITS).astype(np.uint32) | weights.clip(1, MAX_WEIGHT).astype(np.uint32)

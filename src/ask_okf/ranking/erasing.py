@@ -15,7 +15,7 @@ from .terms import spelling
 def without(arrays: Arrays, passages: Mapping[int, Searchable]) -> Arrays:
     """The index less these records, by ordinal. They must make up whole documents."""
     ordinals = np.array(list(passages), np.int64)
-    units = np.concatenate([ordinals, arrays["documents"][ordinals].astype(np.int64) + len(arrays["documents"])])
+    units = np.concatenate([ordinals, arrays["stretches"][ordinals].astype(np.int64) + len(arrays["documents"])])
     kept = ~np.isin(arrays["postings"] >> WEIGHT_BITS, units)
     starts = np.append(0, np.cumsum(kept))[arrays["starts"]]
     held = np.diff(starts) > 0
@@ -38,6 +38,7 @@ def without(arrays: Arrays, passages: Mapping[int, Searchable]) -> Arrays:
         "starts": narrowed(np.append(starts[:-1][held], starts[-1])),
         "postings": arrays["postings"][kept],
         "priors": arrays["priors"] * served,
+        "thrifts": arrays["thrifts"] * served,
         "repeats": arrays["repeats"] * served,
     }
     if "vectors" in arrays:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..text import STOP_WORDS
 from .arrays import Array, Arrays, unpacked
-from .postings import IN_DOCUMENTS, IN_PASSAGES, MAX_WEIGHT, WEIGHT_BITS
+from .postings import IN_PASSAGES, IN_STRETCHES, MAX_WEIGHT, WEIGHT_BITS
 from .terms import searchable_words, spelling, stems
 
 _SHORTEST_MISSPELT, _LONG_WORD = 4, 8
@@ -36,7 +36,7 @@ class Index:
         self._key_view, self._start_view = self._keys.data, arrays["starts"].data
         self._posting_view = self._postings.data
         self._top_key = int(self._keys[-1]) if len(self._keys) else 0
-        self._records, self._document_sizes = len(arrays["documents"]), np.bincount(arrays["documents"])
+        self._records, self._stretch_sizes = len(arrays["stretches"]), np.bincount(arrays["stretches"])
 
     @cached_property
     def _stem_terms(self) -> dict[str, int]:
@@ -82,13 +82,13 @@ class Index:
             return np.zeros(self._records)
         keys = [term * width + IN_PASSAGES for term in (*terms, *terms.intersection(query.stressed))]
         keys += {a * width + b for a, b in pairwise(query.terms) if a and b and (a >= topical or b >= topical)}
-        if several := len(self._document_sizes) > 1:
-            keys += [term * width + IN_DOCUMENTS for term in terms]
+        if several := len(self._stretch_sizes) > 1:
+            keys += [term * width + IN_STRETCHES for term in terms]
         postings = np.frombuffer(b"".join([view[start:end] for start, end in self._spans(keys)]), np.uint32)
-        totals = np.bincount(postings >> WEIGHT_BITS, postings & MAX_WEIGHT, self._records + len(self._document_sizes))
+        totals = np.bincount(postings >> WEIGHT_BITS, postings & MAX_WEIGHT, self._records + len(self._stretch_sizes))
         scores: Array = totals[: self._records].astype(np.float64, copy=False)
         if several:
-            scores += totals[self._records :].repeat(self._document_sizes) * (scores > 0)
+            scores += totals[self._records :].repeat(self._stretch_sizes) * (scores > 0)
         return scores
 
     def _is_all_unknown(self, query: Query) -> bool:

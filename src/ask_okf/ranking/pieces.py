@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ..text import without_marks
 
-_WORD_OR_SIGN = re.compile(r"[^\W_]+|[^\s\u00ad\u200b-\u200f\u202a-\u202e\ufeff]")
+_WORD_OR_SIGN = re.compile(r"(?:[^\W_]|[£€¢¥°±×©®])+|[^\s\u00ad\u200b-\u200f\u202a-\u202e\ufeff]")
 _LONGEST_WORD = 100
 
 

@@ -1,11 +1,11 @@
 """How the index is laid out.
 
-A posting is one 32-bit number: a unit (a record's ordinal, or after those a document's) above 8 bits of weight. The
+A posting is one 32-bit number: a unit (a record's ordinal, or after those a stretch's) above 8 bits of weight. The
 postings of one key lie together, in the order of their units. A key is `term * (number of terms) + second`, where
 `second` is the term that follows it in a pair, or one of the two numbers that no term has.
 """
 
-IN_PASSAGES, IN_DOCUMENTS = 0, 1
+IN_PASSAGES, IN_STRETCHES = 0, 1
 FIRST_TERM = 2
 """The quiet words' terms come first, from here."""
 

@@ -6,14 +6,12 @@ These are rules about English. In other languages they find less, and ranking fa
 import re
 from collections.abc import Iterator
 
-from .terms import QUIET, number_word, readable
+from .terms import NUMBER, QUIET, number_word, readable
 
 _SENTENCE_END = re.compile(r"[.?!]\s+(?=[^\sa-z\d])|\?\s+")
 _JOINT = re.compile(r"[;,&]|\b(?:and|or|also|plus|versus|vs|as well as|compared (?:with|to))\b", re.I)
 _MOST_PARTS = 6
-_NUMBER = re.compile(
-    r"(?<![\w£$€.,/])(?P<number>(?:[A-Z]{1,2}\.?)?\d+(?:\.\d+)*[A-Z]{0,2})(?P<sub> ?\(\d+\))?(?![\w%/]|[,.]\d)", re.I
-)
+_NUMBER = re.compile(rf"(?<![\w£$€.,/])(?P<number>{NUMBER})(?P<sub> ?\(\d+\))?(?![\w%/]|[,.]\d)", re.I)
 _CUE = re.compile(r"(?:\b(?i:para(?:graph)?|section|reg(?:ulation)?|rule|article|clause)s?\b\.?|[§¶])\s*$")
 _QUANTITY = re.compile(
     r"\s*(?i:per ?cent|pounds?|dollars?|euros?|million|times|(?:hour|day|week|month|year|met(?:re|er))s?|[mck]?m|kg"

@@ -1,9 +1,12 @@
 """What the index is told of a record."""
 
+import re
 from dataclasses import dataclass
 
 from ..model import Alias
-from .terms import number_word, searchable_words
+from .terms import NUMBER, number_word, searchable_words
+
+_NUMBERED = re.compile(rf"({NUMBER})(?: ?\(\d+\))?\.?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +28,8 @@ class Searchable:
 
     def numbers(self) -> list[str]:
         """Regulation 5(2) is also found as regulation 5."""
-        forms = (self.number, self.number.partition("(")[0]) if self.text and not self.is_navigation else ()
-        return [number_word(form) for form in dict.fromkeys(forms) if form]
+        found = _NUMBERED.fullmatch(self.number)
+        return [number_word(form) for form in dict.fromkeys((found[0], found[1]))] if found else []
 
     def name_words(self) -> list[list[str]]:
         return [searchable_words(name.label, keep_case=True) for name in self.names]

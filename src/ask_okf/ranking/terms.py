@@ -11,10 +11,15 @@ STEMMER = "PyStemmer 3.1.0"
 LANGUAGES: frozenset[str] = frozenset(Stemmer.algorithms())
 
 _TOPICAL = "answer conclusion conclusions effect effects evidence information question source sources trace"
-_FRAMING = """am clarification clarify context elaborate illustrate outline outlined particular particularly per
-    pertaining regard specific specifically there whom"""
+_FRAMING = """actually am anybody anyone anything anyway clarification clarify context else elaborate ever
+    everybody everyone everything exactly got hello here hi illustrate just kind kinds many maybe much nobody okay
+    outline outlined particular particularly per perhaps pertaining quite really regard somebody someone something
+    specific specifically still thank thanks there thing things too very want wanted wants went whom wonder wondering"""
 QUIET = STOP_WORDS.difference(_TOPICAL.split()).union(_FRAMING.split())
 """Words that frame a question and say nothing of its subject. They count only beside another word, as a pair."""
+
+NUMBER = r"(?:[A-Z]{1,2}\.?)?\d+(?:\.\d+)*[A-Z]{0,2}"
+"""A pattern for a paragraph's number, less any part in brackets."""
 
 _UNREAD = re.compile(r"\]\([^()\s]*\)|['’](?<=[^\W\d_].)(?:[sSmd]|ll|ve|re)\b")
 _NOT = re.compile(r"\b[^\W\d_]{2,7}n['’]t\b")

@@ -12,7 +12,8 @@ from ..assembly.assembler import Assembler
 from ..assembly.engine import find_engine
 from ..canonical import Pin
 from ..corpus.format import Manifest
-from ..corpus.reading import Corpus, read_tables
+from ..corpus.reading import Corpus
+from ..corpus.tables import read_tables
 from ..errors import IntegrityError, NotFoundError
 from ..text import listed
 from .backend import Backend, Folder

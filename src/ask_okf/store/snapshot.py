@@ -58,6 +58,7 @@ class PassageInPlace:
     following: Record | None = None
     is_navigation: bool = False
     """Whether it only lists other places, as a contents page does."""
+    number: str = ""
 
 
 class Snapshot:
@@ -175,7 +176,14 @@ class Snapshot:
         sides = range(ordinal - 1, ordinals.start - 1, -1), range(ordinal + 1, ordinals.stop)
         previous, following = (next((e.record for e in _passages(assembler, side)), None) for side in sides)
         return PassageInPlace(
-            _info(assembler, position), title, entry.record, entry.headings, previous, following, entry.is_navigation
+            _info(assembler, position),
+            title,
+            entry.record,
+            entry.headings,
+            previous,
+            following,
+            entry.is_navigation,
+            entry.number,
         )
 
     def source_file(self, source: str) -> bytes:
@@ -202,7 +210,7 @@ def _in_place(assembler: Assembler, position: int, title: str, ordinals: range) 
     info, entries = _info(assembler, position), list(_passages(assembler, ordinals))
     records = [None, *(entry.record for entry in entries), None]
     return [
-        PassageInPlace(info, title, e.record, e.headings, records[n], records[n + 2], e.is_navigation)
+        PassageInPlace(info, title, e.record, e.headings, records[n], records[n + 2], e.is_navigation, e.number)
         for n, e in enumerate(entries)
     ]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..canonical import Value, sha256
 from ..corpus.naming import find_file
-from ..corpus.reading import write_tables
+from ..corpus.tables import write_tables
 from ..errors import InputError, NotFoundError
 from ..sources.limits import MAX_FILE_BYTES
 from ..text import listed, suggestion

@@ -1,0 +1,1 @@
+"""Measure how often a bundle finds the passages that its owner expects."""
