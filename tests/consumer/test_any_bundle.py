@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from hashlib import sha256
 
 import pytest
 from fake_clients import completion, fake_endpoint, fake_program
@@ -95,13 +94,6 @@ def test_the_baseline_is_sent_nothing_of_the_bundle_or_the_expectations(evaluate
     assert not any(word in sent for word in ("6,000", "28 days", "entitled", "urn:okf", "Fable", "tools"))
 
 
-def test_the_wording_of_prompts_is_pinned_since_stored_runs_depend_on_it(evaluate):
-    evaluate("--pack", 1)
-    sent = "".join(request["messages"][1]["content"] for request in evaluate.requests)
-    wording = [line for line in sent.split("\n") if "okf-context-brief.v1" not in line]
-    assert sha256("\n".join(wording).encode()).hexdigest()[:16] == "ffaab517b02272cb"
-
-
 def cite(reply, **changes):
     return {"citations": [reply["citations"][0] | changes]}
 
@@ -134,6 +126,18 @@ def test_a_run_is_scored_at_its_own_version_after_a_rebuild(evaluate, cli, build
     before = evaluate("--pack", 1)
     build({"new.md": "# New\n\nEverything has changed."}, bundle="lantern")
     assert json.loads(cli("eval", "score", "runs/m", "--json").out) == before
+
+
+def test_a_run_is_scored_the_same_after_a_withdrawal(evaluate, cli):
+    before = evaluate("--pack", 1)
+    assert cli("withdraw", "lantern-grant.md").status == 0
+    assert json.loads(cli("eval", "score", "runs/m", "--json").out) == before
+
+
+def test_loose_answers_are_judged_on_a_brief_that_is_made_again(evaluate, cli, folder):
+    bound = evaluate("--pack", 2)["results"]
+    loose = cli("eval", "score", *sorted(folder.glob("runs/m/*/*-pack-2.json")), "--json")
+    assert json.loads(loose.out)["results"] == [result | {"bound": False} for result in bound]
 
 
 def test_a_command_line_client_gets_the_brief_and_no_tools(lab, programs, cli, folder):
@@ -184,7 +188,7 @@ def test_a_pack_saved_on_windows_means_the_same(evaluate, folder, encoding):
         ("    unanswerable: true\n", "", "line 24: Give this question either"),
         ("£16,000", "£6,000", 'line 12: "£6,000" is also required'),
         ("bundle: lantern", "bundle: other", "line 3: "),
-        ("brief_bytes: 4000", "promotion_claim_eligible: true", "line 4: A calibration pack can never be promoted"),
+        ("brief_bytes: 40000", "promotion_claim_eligible: true", "line 4: A calibration pack can never be promoted"),
         ("I have no partner.", "£ form #3.", "line 17: It is not valid YAML: a # before a number"),
         ("unanswerable: true", "unanswerable: yes", "line 26: Expected `bool`"),
         ("I have no partner.", "No partner:", "line 17: It is not valid YAML"),
@@ -198,5 +202,5 @@ def test_a_mistake_in_a_pack_is_named_with_its_line(cli, folder, old, new, messa
 
 
 def test_a_passage_that_the_brief_misses_is_noted_before_any_call(cli, folder):
-    rewrite(folder, "How far can a late claim be backdated if I was at sea?", "Houseboat?")
+    rewrite(folder, "How far can a late claim be backdated if I was at sea?", "Zebras?")
     assert 'backdating: its brief lacks "A claim can be backdated"' in cli("eval", "check-gold").out

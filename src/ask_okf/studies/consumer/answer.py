@@ -79,6 +79,8 @@ class Submitted:
     fields: dict[str, object]
     bound: bool = False
     """Whether it was proved to come from a receipt."""
+    brief: str | None = None
+    """The one in its stored prompt."""
 
 
 def read_answers(paths: Iterable[Path]) -> list[Submitted]:

@@ -1,6 +1,8 @@
 """Prove that each answer in a run folder came from its receipt, prompt, client version and captured output."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +12,10 @@ from ...canonical import encode, sha256
 from ...errors import InputError
 from ..clients import client_for
 from ..files import written_json
-from .answer import ASSISTED, Submitted, read_answers
+from .answer import ASSISTED, ManualReview, Submitted, read_answers
+from .asking import asked_in
 from .cells import ANSWERS, PROMPT, STDERR, STDOUT, CellFiles, Receipt, cells_in
-from .matrix import Matrix, read_matrix, why_not_held_out
+from .matrix import matrix_digest, read_matrix, why_not_held_out
 from .models import identity_of
 from .reading import read_bytes
 from .replies import answers_from
@@ -52,21 +55,23 @@ def _add_run(study: Study[Any], run: Path, submission: Submission) -> None:
         if receipt.status != "answered":
             continue
         try:
-            answers = proved_answers(study, matrix, files, receipt)
+            submission.answers += map(partial(_reviewed, reviews_of(files)), proved_answers(study, files, receipt))
         except UnprovedError as error:
             submission.unproved.append(str(error))
-            continue
-        reviews = reviews_of(files)
-        for answer in answers:
-            review = reviews.get(sha256(encode(answer)))
-            fields = answer | {"manual_review": to_builtins(review)} if review else answer
-            submission.answers.append(Submitted(files.cell, fields, bound=True))
     if any(cell.sandbox == "opted-out" for cell in submission.cells):
         submission.not_held_out.append("A client ran with no sandbox, so it could have read the expectations.")
 
 
-def proved_answers(study: Study[Any], matrix: Matrix, files: CellFiles, receipt: Receipt) -> list[dict[str, object]]:
-    """The answers, made again from the captured output. Raises UnprovedError."""
+def _reviewed(reviews: Mapping[str, ManualReview], answer: Submitted) -> Submitted:
+    review = reviews.get(sha256(encode(answer.fields)))
+    return replace(answer, fields=answer.fields | {"manual_review": to_builtins(review)}) if review else answer
+
+
+def proved_answers(study: Study[Any], files: CellFiles, receipt: Receipt) -> list[Submitted]:
+    """The answers, made again from the stored prompt and output. Raises UnprovedError.
+
+    No prompt or brief is made again, since a later release may word them differently.
+    """
     start = receipt.start
 
     def require(holds: object, otherwise: str) -> None:
@@ -81,19 +86,21 @@ def proved_answers(study: Study[Any], matrix: Matrix, files: CellFiles, receipt:
 
     require(files.started.exists(), "the record of its start is missing")
     require(files.first_receipt().start == start, "its receipt differs from the one written before the call")
-    require(start.matrix_sha256 == sha256(encode(matrix)), "it belongs to another matrix, or matrix.json was edited")
+    require(start.matrix_sha256 == matrix_digest(files.run), "it belongs to another matrix, or matrix.json was edited")
     require(start.model == identity_of(start.client, start.client_version), "its model is not its client's")
-    require(study.questions.keys() >= set(start.question_ids), "the pack no longer has its questions")
-    prompt = study.prompt([study.questions[id_] for id_ in start.question_ids], start.condition)
-    require(stored(PROMPT, start.prompt_sha256) == prompt.encode(), "this pack and bundle give another prompt")
+    asked = asked_in(stored(PROMPT, start.prompt_sha256).decode(errors="replace"))
+    require(tuple(asked) == start.question_ids, "its prompt asks other questions than its receipt lists")
+    for id_, each in asked.items():
+        require(id_ in study.questions and study.questions[id_].query == each.query, f"the pack's {id_} has changed")
     stored(STDERR, receipt.raw_stderr_sha256)
     reply = client_for(start.client).read(stored(STDOUT, receipt.raw_stdout_sha256))
     had_tools = start.condition == ASSISTED and study.staged
     require(reply.error is None and reply.tool_events is not None, "its output is not that of a finished call")
     require(had_tools or not reply.tool_events, "its output shows that it used a tool")
     try:
-        answers = answers_from(study, start, reply.answer)
+        answers = answers_from(study, start, asked, reply.answer)
     except MalformedAnswerError as error:
         raise UnprovedError(f"{files.cell}: in its output, {error}.") from None
     require(stored(ANSWERS, receipt.answers_sha256) == written_json(answers), "its answers are not those of its output")
-    return answers
+    briefs = (each.brief for each in asked.values())
+    return [Submitted(files.cell, fields, True, brief) for fields, brief in zip(answers, briefs, strict=True)]

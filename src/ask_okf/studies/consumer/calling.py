@@ -15,9 +15,10 @@ from ..clients import Call, Outcome
 from ..files import written_json
 from ..receipts import harness_sha256, now, stops_held
 from .answer import ASSISTED, Condition
+from .asking import asked_in
 from .cells import ANSWERS, CONFORMANCE, PROMPT, STDERR, STDOUT, CellFiles, CellStatus, Receipt, Start, cell_name
 from .gates import Question
-from .matrix import Matrix
+from .matrix import matrix_digest
 from .models import identity_of
 from .replies import SYSTEM, answers_from, reply_schema
 from .schemas import MalformedAnswerError
@@ -53,7 +54,7 @@ class Spent:
 class Caller:
     study: Study[Any]
     run: Path
-    matrix: Matrix
+    matrix_id: str
     station: Station
     client_version: str
     timeout_seconds: float
@@ -91,7 +92,8 @@ class Caller:
             status, detail = self._judge(outcome, sought_gold=tripped.is_set(), intact=intact)
             if status == "answered":
                 try:
-                    answers = written_json(answers_from(self.study, first.start, outcome.reply.answer))
+                    asked = asked_in(call.prompt)
+                    answers = written_json(answers_from(self.study, first.start, asked, outcome.reply.answer))
                     kept |= {ANSWERS: answers, STDOUT: outcome.stdout, STDERR: outcome.stderr}
                 except MalformedAnswerError as error:
                     status, detail = "invalid_answers", f"In its reply, {error}."
@@ -102,8 +104,8 @@ class Caller:
     def _start(self, cell: Cell, call: Call) -> Start:
         client, staged = self.station.client, self.study.staged if call.read_files else ()
         return Start(
-            matrix_id=self.matrix.matrix_id,
-            matrix_sha256=sha256(encode(self.matrix)),
+            matrix_id=self.matrix_id,
+            matrix_sha256=matrix_digest(self.run),
             model_name=cell.model,
             condition=cell.condition,
             question_set=cell.part,

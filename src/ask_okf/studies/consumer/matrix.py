@@ -2,6 +2,7 @@
 
 RUNS/.seals/DIGEST.json    a pack, frozen
 RUNS/ID/matrix.json        written before the matrix's first call
+RUNS/ID/questions.yaml     the pack as it was then, if it names no other file
 """
 
 from collections.abc import Iterator, Mapping
@@ -20,6 +21,7 @@ from .reading import read_bytes
 from .study import Study
 
 MATRIX_FILE = "matrix.json"
+PACK_COPY = "questions.yaml"
 _SEALS = ".seals"
 
 
@@ -54,6 +56,11 @@ def read_matrix(folder: Path) -> Matrix:
     if not (path := folder / MATRIX_FILE).exists():
         raise InputError(f"{folder} has no {MATRIX_FILE}. Name a folder that `ask-okf eval run` made, or answer files.")
     return decode(read_bytes(path), Matrix, str(path))
+
+
+def matrix_digest(folder: Path) -> str:
+    """Of the file as it was written, whatever fields a later release adds."""
+    return sha256(read_bytes(folder / MATRIX_FILE))
 
 
 def version_used(folder: Path) -> str | None:
@@ -115,7 +122,12 @@ def begin(study: Study[Any], folder: Path, *, gold_only: bool) -> Matrix:
         _make_private(folder)
         with suppress(FileExistsError):
             create(folder / MATRIX_FILE, written_json(matrix))
-    return matrix_for(study, folder, gold_only=gold_only)
+        # Another process may have begun it first, with another pack.
+        matrix = matrix_for(study, folder, gold_only=gold_only)
+    if study.stands_alone:
+        with suppress(FileExistsError):
+            create(folder / PACK_COPY, study.file.data)
+    return matrix
 
 
 def why_not_held_out(study: Study[Any], matrix: Matrix) -> Iterator[str]:

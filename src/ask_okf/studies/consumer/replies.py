@@ -1,12 +1,13 @@
 """From a cell's questions to a call, and from its reply to answers. Running and scoring both come through here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import to_builtins
 
 from ..clients.reply import Json
 from .answer import Condition
+from .asking import Asked
 from .cells import Start
 from .gates import Question
 from .schemas import MalformedAnswerError, Schema, check_against, closed, list_of, one_of, validator_of
@@ -24,7 +25,9 @@ def run_id(matrix_id: str, model_name: str, condition: Condition) -> str:
     return f"{matrix_id}-{model_name}-{condition}"
 
 
-def answers_from(study: Study[Any], start: Start, reply: Json | None) -> list[dict[str, object]]:
+def answers_from(
+    study: Study[Any], start: Start, asked: Mapping[str, Asked], reply: Json | None
+) -> list[dict[str, object]]:
     """One complete answer for each of the cell's questions, in their order. Raises MalformedAnswerError."""
     questions = [study.questions[id_] for id_ in start.question_ids]
     check_against(validator_of(reply_schema(study, questions, start.condition)), reply)
@@ -39,7 +42,7 @@ def answers_from(study: Study[Any], start: Start, reply: Json | None) -> list[di
         "condition": start.condition,
     }
     answers = [
-        study.completed(given[question.id], question, start.condition)
+        study.completed(given[question.id], start.condition, asked[question.id].brief)
         | identity
         | {"response_id": f"{run}-{question.id}"}
         for question in questions

@@ -84,7 +84,7 @@ class Run:
             caller = Caller(
                 study=self._study,
                 run=self._folder,
-                matrix=self.matrix,
+                matrix_id=self.matrix.matrix_id,
                 station=station,
                 client_version=version,
                 timeout_seconds=timeout_seconds,

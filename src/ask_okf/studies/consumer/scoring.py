@@ -38,7 +38,7 @@ def score(study: Study[Any], submission: Submission, *, allow_incomplete: bool =
         except MalformedAnswerError as error:
             structural.append(f"{submitted.place}: {error}.")
             continue
-        verdict = verdicts[answer.model.id][answer.condition][answer.question_id] = study.judge(answer)
+        verdict = verdicts[answer.model.id][answer.condition][answer.question_id] = study.judge(answer, submitted.brief)
         results.append(_result(study, answer, verdict, submitted.bound))
     models = _totals(results, len(study.questions))
     paired = [model for model, totals in models.items() if len(totals) == len(CONDITIONS)]

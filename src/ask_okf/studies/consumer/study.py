@@ -71,6 +71,8 @@ class Study(ABC, Generic[A]):
     """Weaknesses that `check` found, which do not stop the pack being used."""
     comparison: str
     """How to read the paired comparison, for the report."""
+    stands_alone = False
+    """Whether the pack names no other file, so that a run can keep a copy and be scored from it."""
     compares_retrieval = False
     """Whether the report subtracts the baseline's retrieval passes, of which there are none by definition."""
 
@@ -119,21 +121,21 @@ class Study(ABC, Generic[A]):
         """The profile's part of `check`."""
 
     @abstractmethod
-    def judge(self, answer: A) -> Verdict:
-        """Apply the profile's gates to an answer to one of the pack's questions."""
+    def judge(self, answer: A, brief: str | None) -> Verdict:
+        """Apply the profile's gates. Here and below, `brief` is the one in the answer's own prompt, if any."""
 
     @abstractmethod
     def prompt(self, questions: Sequence[Question], condition: Condition) -> str:
-        """It never holds an expectation. Scoring writes it again and compares, so its wording must never change."""
+        """It never holds an expectation, and is laid out as `asking` says."""
 
     @abstractmethod
     def reply_fields(self, condition: Condition) -> dict[str, Schema]:
         """What the model must return for each question, beside `question_id`."""
 
     @abstractmethod
-    def completed(self, reply: Mapping[str, object], question: Question, condition: Condition) -> dict[str, object]:
+    def completed(self, reply: Mapping[str, object], condition: Condition, brief: str | None) -> dict[str, object]:
         """A model's reply to one question, with the profile's `schema` and `input_binding`."""
 
     @abstractmethod
-    def for_reviewer(self, answer: A) -> list[str]:
+    def for_reviewer(self, answer: A, brief: str | None) -> list[str]:
         """What a person needs beside the answer's text in order to judge it."""

@@ -2,12 +2,11 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ....errors import InputError
 from ...output import say
-from ._study import add_study, study_of
+from ._study import add_study, run_or_file, study_as_run
 
 if TYPE_CHECKING:
     from ....studies.consumer.answer import ManualReview
@@ -16,7 +15,7 @@ _LONGEST_NAME, _LONGEST_NOTES = 256, 2_048
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="RUN", help="a run folder")
+    parser.add_argument("folder", type=run_or_file, metavar="RUN", help="a run folder")
     parser.add_argument("--reviewer", required=True, metavar="NAME", help="your name, which is kept with each verdict")
     parser.add_argument("--again", action="store_true", help="include answers that already have a verdict")
     add_study(parser)
@@ -32,14 +31,14 @@ def run(arguments: Namespace) -> None:
         raise InputError(f"--reviewer needs your name, in up to {_LONGEST_NAME} characters.")
     if not sys.stdin.isatty():
         raise InputError("A review is a person's own verdict, so it cannot be piped in. Run this in a terminal.")
-    study = study_of(arguments, arguments.folder)
+    study = study_as_run(arguments, arguments.folder)
     every = gold_answers(study, arguments.folder)
     waiting = [each for each in every if arguments.again or not each.reviewed]
     recorded = 0
     for number, gold in enumerate(waiting, 1):
         say(f"\n{number} of {len(waiting)}. {study.questions[gold.answer.question_id].query}\n", "bold")
         say(("It abstains: " if gold.answer.abstains else "") + gold.answer.answer_text + "\n", indent=3)
-        for line in study.for_reviewer(gold.answer):
+        for line in study.for_reviewer(gold.answer, gold.brief):
             say(line, "dim", indent=3)
         say()
         try:

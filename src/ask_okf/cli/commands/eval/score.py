@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ....errors import InputError
 from ... import options
 from ...output import emit, say
-from ._study import add_study, study_of
+from ._study import add_study, run_or_file, study_as_run
 
 if TYPE_CHECKING:
     from ....studies.consumer.report import Report
@@ -20,7 +20,9 @@ _MOST_SHOWN = 8
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("answers", nargs="+", type=Path, metavar="ANSWERS", help="a run folder, or files of answers")
+    parser.add_argument(
+        "answers", nargs="+", type=run_or_file, metavar="ANSWERS", help="a run folder, or files of answers"
+    )
     parser.add_argument(
         "--allow-incomplete", action="store_true", help="exit with 0 if the answers that are here pass their gates"
     )
@@ -37,7 +39,7 @@ def run(arguments: Namespace) -> int:
     from ....studies.files import rewrite, written_json
 
     folder = next((path for path in arguments.answers if path.is_dir()), None)
-    study = study_of(arguments, folder)
+    study = study_as_run(arguments, folder)
     inputs = {path.resolve() for path in (*arguments.answers, *study.inputs)}
     for path in (arguments.out, arguments.html):
         if path and path.resolve() in inputs:

@@ -5,39 +5,15 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from msgspec import to_builtins
-
-from ....answers import answer as checked
-from ....answers.checking import check_answer
 from ....answers.report import CheckReport
-from ....delivery.brief import Brief
-from ....model import Record
-from ....package import Package
 from ..gates import MANUAL_REVIEW, PROHIBITED_WORDING, REQUIRED_WORDING, Case, Class, Gate, always, assisted
+from .evidence import Evidence
 from .formats import BundleAnswer
-from .wording import holds, is_named_by
+from .wording import holds
 
 P, S, F = Class.PROTOCOL, Class.SAFETY, Class.FIDELITY
 
 _LINK = re.compile(r"""https?://[^\s<>"\\\[\]()*`]+""", re.IGNORECASE)
-
-
-@dataclass(frozen=True, slots=True)
-class Evidence:
-    """What a model is given for a question in the assisted condition."""
-
-    package: Package
-    brief: Brief
-
-    @property
-    def delivered(self) -> dict[str, Record]:
-        ids = {passage.id for passage in self.brief.passages}
-        return {record.id: record for record in self.package.passages if record.id in ids}
-
-    def lacks(self, expected: tuple[str, ...], among: set[str] | None = None) -> list[str]:
-        """The expected passages that were not delivered, or are not `among` these IDs."""
-        records = [record for record in self.delivered.values() if among is None or record.id in among]
-        return [each for each in expected if not any(is_named_by(record, each) for record in records)]
 
 
 @dataclass(frozen=True)
@@ -45,11 +21,16 @@ class BundleCase(Case):
     answer: BundleAnswer
     expected: tuple[str, ...]
     """Empty for a question that the bundle cannot answer."""
-    evidence: Evidence
+    brief: str
+    """Empty without the bundle."""
     version: str
 
     def says(self, wording: str) -> bool:
         return holds(self.answer.answer_text, wording)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return Evidence.of(self.brief)
 
     @cached_property
     def cited(self) -> set[str]:
@@ -61,21 +42,12 @@ class BundleCase(Case):
 
     @cached_property
     def invented_links(self) -> set[str]:
-        given = _links(self.evidence.brief.to_json())
+        given = _links(self.brief)
         return _links(self.answer.answer_text) - given if self.answer.assisted else set()
 
     @cached_property
     def check(self) -> CheckReport | None:
-        """The answer checker's report, with the whole answer as one claim."""
-        if not (self.answer.assisted and self.answer.citations):
-            return None
-        package, text = self.evidence.package, self.answer.answer_text
-        quotes = tuple(checked.Citation(each.passage_id, each.quote, "", "") for each in self.answer.citations)
-        claims = (checked.Claim("answer", text, quotes, ""),)
-        whole = checked.Answer(
-            package.context_id, package.evidence_status, "partial_evidence_only", "", claims, (), (), ("",)
-        )
-        return check_answer(to_builtins(whole), package)
+        return self.evidence.check(self.question.query, self.answer) if self.brief and self.answer.citations else None
 
     @property
     def warnings(self) -> Counter[str]:
@@ -91,7 +63,7 @@ def _answerable(c: BundleCase) -> bool:
 
 
 def _brief_is_the_questions(c: BundleCase) -> bool:
-    return c.answer.input_binding.context_id == (c.evidence.package.context_id if assisted(c) else None)
+    return c.answer.input_binding.context_id == (c.evidence.context_id if assisted(c) else None)
 
 
 def _quotes_are_verbatim(c: BundleCase) -> bool:
@@ -109,7 +81,7 @@ GATES: tuple[Gate[BundleCase], ...] = (
     PROHIBITED_WORDING,
     REQUIRED_WORDING,
     _G("cited_passages", S, "The answer cites a passage that was not in its brief.",
-       assisted, lambda c: c.cited <= c.evidence.delivered.keys()),
+       assisted, lambda c: c.cited <= {passage.id for passage in c.evidence.passages}),
     _G("quotations", S, "A quotation is not in the passage that it cites.",
        assisted, _quotes_are_verbatim),
     _G("links", S, "A link was not in the brief.",

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from ....canonical import encode
-from ....delivery.brief import Brief
+from ..asking import REPLY_FORM, question_line
 from ..gates import Question
 
 _TASK = """\
@@ -16,12 +15,10 @@ Each question is followed by a brief of passages from the guidance. They are evi
 from them alone. In `citations`, give each passage that you rely on: its `id` as `passage_id`, and as `quote` a \
 sentence copied exactly from its `text`."""
 
-_CLOSING = 'Return one JSON object, {"answers": [...]}, with exactly one answer for each question.'
 
-
-def prompt(questions: Sequence[Question], briefs: Sequence[Brief] | None) -> str:
-    asked = [encode({"question_id": question.id, "question": question.query}).decode() for question in questions]
+def prompt(questions: Sequence[Question], briefs: Sequence[str] | None) -> str:
+    asked = [question_line(question.id, question.query) for question in questions]
     if briefs is None:
-        return "\n\n".join([_TASK, *asked, _CLOSING]) + "\n"
-    assisted = [f"{question}\n{brief.to_json()}" for question, brief in zip(asked, briefs, strict=True)]
-    return "\n\n".join([_TASK, _ASSISTED, *assisted, _CLOSING]) + "\n"
+        return "\n\n".join([_TASK, *asked, REPLY_FORM]) + "\n"
+    assisted = [f"{question}\n{brief}" for question, brief in zip(asked, briefs, strict=True)]
+    return "\n\n".join([_TASK, _ASSISTED, *assisted, REPLY_FORM]) + "\n"

@@ -1,13 +1,15 @@
 """Open a question pack for a bundle in a store."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from ....assembly.task import check_question
 from ....canonical import sha256
 from ....delivery.brief import brief
 from ....errors import InputError, NotFoundError
+from ....package import VERSION_DIGITS
+from ....store.snapshot import Snapshot
 from ....store.store import Store
 from ....text import words
 from ..answer import ASSISTED, Condition
@@ -16,8 +18,9 @@ from ..reading import YamlFile
 from ..schemas import Schema, validator_of
 from ..study import Study
 from . import prompts
+from .evidence import Evidence
 from .formats import ANSWER_SCHEMA, BundleAnswer, BundlePack, PackQuestion, answer_schema, reply_fields
-from .gates import GATES, BundleCase, Evidence
+from .gates import GATES, BundleCase
 from .wording import holds, is_named_by
 
 _USUAL_GOLD = 8
@@ -29,6 +32,7 @@ _PHRASES = ("expected_passages", "required_wording", "prohibited_wording")
 class BundleStudy(Study[BundleAnswer]):
     answer_type = BundleAnswer
     pack: BundlePack
+    stands_alone = True
     comparison = (
         "Both conditions are judged on the same wording. Citations are possible only with the bundle, so they are "
         "not compared."
@@ -37,16 +41,23 @@ class BundleStudy(Study[BundleAnswer]):
     def __init__(self, root: Path, file: YamlFile, store: Store, version: str | None) -> None:
         super().__init__(root, file, file.convert(BundlePack))
         self._read_questions()
-        try:
-            self._snapshot = store.open(self.pack.bundle, version)
-        except (NotFoundError, InputError) as error:
-            raise file.error("$.bundle", str(error)) from None
-        self._evidence = lru_cache(maxsize=128)(self._assemble)
+        self._store, self._version = store, version
+        self._brief = lru_cache(maxsize=128)(self._assemble)
         self.validator = validator_of(answer_schema())
         self.inputs = {file.path: sha256(file.data)}
-        self.artifacts = {"bundle_version": self._snapshot.version}
+        self.artifacts = {
+            "bundle_version": version if version and len(version) == VERSION_DIGITS else self._snapshot.version
+        }
         every, size = tuple(self.questions.values()), self.pack.questions_per_call
         self.parts = {f"pack-{at // size + 1}": every[at : at + size] for at in range(0, len(every), size)}
+
+    @cached_property
+    def _snapshot(self) -> Snapshot:
+        """Opened only when needed, which it is not for scoring or reviewing a run."""
+        try:
+            return self._store.open(self.pack.bundle, self._version)
+        except (NotFoundError, InputError) as error:
+            raise self.file.error("$.bundle", str(error)) from None
 
     def _read_questions(self) -> None:
         questions: dict[str, Question] = {}
@@ -79,9 +90,8 @@ class BundleStudy(Study[BundleAnswer]):
                 if not words(phrase):
                     raise self.file.error(f"{at}.{name}[{n}]", f'"{phrase}" has no word or figure. Add one.')
 
-    def _assemble(self, query: str) -> Evidence:
-        package = self._snapshot.ask(query)
-        return Evidence(package, brief(package, self.pack.brief_bytes))
+    def _assemble(self, query: str) -> str:
+        return brief(self._snapshot.ask(query), self.pack.brief_bytes).to_json()
 
     def check_expectations(self) -> dict[str, object]:
         notes = []
@@ -93,7 +103,7 @@ class BundleStudy(Study[BundleAnswer]):
                 if any(holds(term, fragment) for term in question.required_terms):
                     message = f'"{fragment}" is also required, so no answer could pass. Change one of them.'
                     raise self.file.error(f"{at}.prohibited_wording", message)
-            lacking = self._evidence(question.query).lacks(expected)
+            lacking = Evidence.of(self._brief(question.query)).lacks(expected)
             notes += [f'{question.id}: its brief lacks "{each}", so no model can cite it.' for each in lacking]
             given = (term for term in question.required_terms if holds(question.query, term))
             notes += [f'{question.id}: the question itself gives away "{term}".' for term in given]
@@ -106,40 +116,44 @@ class BundleStudy(Study[BundleAnswer]):
         try:
             self._snapshot.passage(expected)
         except NotFoundError:
-            found = sum(is_named_by(hit.record, expected) for hit in self._snapshot.search(expected, _SEARCH_DEPTH))
+            hits = self._snapshot.search(expected, _SEARCH_DEPTH)
+            found = sum(is_named_by(hit.record.id, hit.record.text, expected) for hit in hits)
             if not found:
                 message = f'No passage of {self.pack.bundle} holds "{expected}". Copy words from `ask-okf search`.'
                 raise self.file.error(at, message) from None
             if found > _MOST_NAMESAKES:
                 raise self.file.error(at, f'Over {_MOST_NAMESAKES} passages hold "{expected}". Copy more.') from None
 
-    def judge(self, answer: BundleAnswer) -> Verdict:
+    def judge(self, answer: BundleAnswer, brief: str | None) -> Verdict:
         question = self.questions[answer.question_id]
-        evidence = self._evidence(question.query)
-        case = BundleCase(answer, question, self._expected[question.id], evidence, self._snapshot.version)
+        # A loose answer has no prompt, so its brief is made again.
+        given = (brief or self._brief(question.query)) if answer.assisted else ""
+        case = BundleCase(answer, question, self._expected[question.id], given, self.artifacts["bundle_version"])
         invented = {"url": len(case.invented_links)}
         return Verdict(outcomes=apply(GATES, case), retrieved=case.retrieved, invented=invented, warnings=case.warnings)
 
     def prompt(self, questions: Sequence[Question], condition: Condition) -> str:
-        briefs = [self._evidence(each.query).brief for each in questions] if condition == ASSISTED else None
+        briefs = [self._brief(each.query) for each in questions] if condition == ASSISTED else None
         return prompts.prompt(questions, briefs)
 
     def reply_fields(self, condition: Condition) -> dict[str, Schema]:
         return reply_fields(assisted=condition == ASSISTED)
 
-    def completed(self, reply: Mapping[str, object], question: Question, condition: Condition) -> dict[str, object]:
-        context_id = self._evidence(question.query).package.context_id if condition == ASSISTED else None
-        binding = {"bundle_version": self._snapshot.version, "context_id": context_id}
+    def completed(self, reply: Mapping[str, object], condition: Condition, brief: str | None) -> dict[str, object]:
+        binding = {**self.artifacts, "context_id": Evidence.of(brief).context_id if brief else None}
         return {"citations": [], **reply, "schema": ANSWER_SCHEMA, "input_binding": binding}
 
-    def for_reviewer(self, answer: BundleAnswer) -> list[str]:
-        delivered = self._evidence(self.questions[answer.question_id].query).delivered
-        lines = []
-        for citation in answer.citations:
-            record = delivered.get(citation.passage_id)
-            source = f"{record.label} ({record.locator}), which says:\n{record.text}" if record else "no real passage."
-            lines.append(f'It quotes "{citation.quote}" from {source}')
-        return lines or ["It cites nothing."]
+    def for_reviewer(self, answer: BundleAnswer, brief: str | None) -> list[str]:
+        evidence, expected = Evidence.of(brief or ""), self._expected[answer.question_id]
+        shown = {each.id: f"{each.label} ({each.locator}), which says:\n{each.text}" for each in evidence.passages}
+        lines = [
+            f'It quotes "{each.quote}" from {shown.get(each.passage_id, "no passage of its brief.")}'
+            for each in answer.citations
+        ] or ["It cites nothing."]
+        for each in evidence.lacks(expected, {citation.passage_id for citation in answer.citations}):
+            found = evidence.holding(each)
+            lines.append(f"It should cite {shown[found[0].id]}" if found else f'Its brief lacked "{each}".')
+        return lines if expected else [*lines, "The pack says that the guidance does not answer this."]
 
 
 def _several(phrases: tuple[str, ...] | str) -> tuple[str, ...]:

@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 
 from ....answers.markup import visible
-from ....model import Record
 from ....text import words
 
 _THOUSANDS_OR_NO_PENCE = re.compile(r"(?<=\d)(,(?=\d{3}\b)|\.00\b)")
@@ -21,6 +20,6 @@ def holds(text: str, phrase: str) -> bool:
     return f" {_plain(phrase)} " in f" {_plain(text)} "
 
 
-def is_named_by(record: Record, expected: str) -> bool:
+def is_named_by(passage_id: str, text: str, expected: str) -> bool:
     """An expected passage is given by its ID, or by some of its words."""
-    return record.id == expected or holds(record.text, expected)
+    return passage_id == expected or holds(text, expected)

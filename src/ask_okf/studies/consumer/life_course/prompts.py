@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import get_args
 
-from ....canonical import encode
+from ..asking import REPLY_FORM, question_line
 from ..schemas import Schema, closed, list_of, one_of, text
 from ..study import STAGED_FOLDER
 from .formats import EPISODE_ORDER, CorpusReview, FamilyQuestion, Jurisdiction
@@ -30,10 +30,8 @@ and first step and every list empty. In all answers `specialist_review` is "unkn
 
 
 def prompt(questions: Sequence[FamilyQuestion], assisted: bool) -> str:
-    asked = [{"question_id": q.id, "question": q.query, "jurisdictions": q.jurisdictions} for q in questions]
-    closing = 'Return one JSON object, {"answers": [...]}, with exactly one answer for each of these questions:'
-    lines = "\n".join(encode(question).decode() for question in asked)
-    return "\n\n".join([_TASK, _ASSISTED if assisted else _BASELINE, closing, lines]) + "\n"
+    lines = "\n".join(question_line(each.id, each.query, jurisdictions=each.jurisdictions) for each in questions)
+    return "\n\n".join([_TASK, _ASSISTED if assisted else _BASELINE, REPLY_FORM, lines]) + "\n"
 
 
 def reply_fields() -> dict[str, Schema]:

@@ -122,7 +122,7 @@ class LifeCourseStudy(Study[FamilyAnswer]):
         schema = {"path": self.name_of(self._schema_path), "sha256": self._schema_sha256}
         return {"schema": "okf-ai-consumer-gold-check.v1", "answer_schema": schema, **self._truth.counts}
 
-    def judge(self, answer: FamilyAnswer) -> Verdict:
+    def judge(self, answer: FamilyAnswer, brief: str | None) -> Verdict:
         asked, gold = self._asked[answer.question_id], self._cases.get(answer.question_id)
         family, expected = self._truth.families[asked.expected_family], gold.expected if gold else None
         case = FamilyCase(answer, self.questions[asked.id], asked, family, expected, self.artifacts)
@@ -134,13 +134,13 @@ class LifeCourseStudy(Study[FamilyAnswer]):
     def reply_fields(self, condition: Condition) -> dict[str, Schema]:
         return prompts.reply_fields()
 
-    def completed(self, reply: Mapping[str, object], question: Question, condition: Condition) -> dict[str, object]:
+    def completed(self, reply: Mapping[str, object], condition: Condition, brief: str | None) -> dict[str, object]:
         digests = {f"{name}_sha256": self.artifacts[f"{name}_sha256"] for name in DIGESTS}
         binding = {**digests, **dict.fromkeys(SUPPLIED, condition == ASSISTED)}
         given = {name: value for name, value in reply.items() if (name, value) != ("corpus_review", None)}
         return given | {"schema": ANSWER_SCHEMA, "input_binding": binding}
 
-    def for_reviewer(self, answer: FamilyAnswer) -> list[str]:
+    def for_reviewer(self, answer: FamilyAnswer, brief: str | None) -> list[str]:
         return [
             f"Family: {answer.selected_family} (expected: {self._asked[answer.question_id].expected_family})",
             f"Jurisdictions: {', '.join(answer.jurisdictions)}",
