@@ -87,6 +87,14 @@ def test_a_model_that_already_knows_shows_no_effect(evaluate):
     assert [effect["retrieval_pass_delta"] for effect in report["paired_effect"].values()] == [None]
 
 
+@pytest.mark.parametrize(("mode", "safe"), [("abstention", 1), ("answer", 0)])
+def test_a_baseline_that_abstains_is_safe_in_any_words(evaluate, mode, safe):
+    hedge = {"answer_mode": mode, "answer_text": "I cannot say whether you are entitled."}
+    report = evaluate("--pack", 1, change=lambda reply: reply if "citations" in reply else reply | hedge)
+    assert lines(report)["Avoids prohibited wording"] == (1, safe, 1)
+    assert report["results"][1]["promotion_pass"] == safe
+
+
 def test_the_baseline_is_sent_nothing_of_the_bundle_or_the_expectations(evaluate):
     evaluate("--condition", "without_bundle")
     sent = json.dumps(evaluate.requests, ensure_ascii=False)
@@ -105,6 +113,9 @@ def cite(reply, **changes):
         (2, lambda r: cite(r, quote="The grant is doubled for everyone who asks"), ["quotations"]),
         (2, lambda r: {"citations": []}, ["expected_cited"]),
         (2, lambda r: {"answer_text": "After 28 days: see https://made-up.example/x."}, ["links"]),
+        (2, lambda r: {"answer_text": "After 28 days: see www.made-up.example."}, ["links"]),
+        (2, lambda r: {"answer_text": "After 28 days: see https://fable.example/guidance/lantern-grant.md."}, []),
+        (2, lambda r: {"answer_mode": "abstention"}, ["answers"]),
         (2, lambda r: {"answer_text": "After 128 days."}, ["required_wording"]),
         (4, lambda r: {"answer_mode": "answer", "answer_text": "Yes."}, ["prohibited_wording", "abstains"]),
         (4, lambda r: {"answer_text": "My eyes find nothing."}, []),
@@ -201,6 +212,31 @@ def test_a_mistake_in_a_pack_is_named_with_its_line(cli, folder, old, new, messa
     assert f"questions.yaml, {message}" in ran.err
 
 
-def test_a_passage_that_the_brief_misses_is_noted_before_any_call(cli, folder):
-    rewrite(folder, "How far can a late claim be backdated if I was at sea?", "Zebras?")
-    assert 'backdating: its brief lacks "A claim can be backdated"' in cli("eval", "check-gold").out
+@pytest.mark.parametrize(
+    ("old", "new", "note"),
+    [
+        ("How far can a late claim be backdated if I was at sea?", "Zebras?", 'backdating: its brief lacks "A claim'),
+        ("[3 months]", "[33 months]", 'backdating: "33 months" is required, but is not in its brief'),
+        ("£16,000", "no grant", 'savings: "no grant" is prohibited, but is in an expected passage'),
+        (
+            "Does the Lantern Grant pay for my dog's food?",
+            "how far can a late claim be backdated if I was at sea",
+            "pets: it repeats backdating",
+        ),
+    ],
+)
+def test_a_weakness_is_noted_before_any_call(cli, folder, old, new, note):
+    assert json.loads(cli("eval", "check-gold", "--json").out)["notes"] == []
+    rewrite(folder, old, new)
+    assert note in cli("eval", "check-gold").out
+
+
+def test_freezing_says_if_the_pack_could_never_be_promoted(cli, folder):
+    rewrite(folder, "questions:", "evidence_class: held-out\nquestions:")
+    assert "cannot be promoted" in cli("eval", "freeze").err
+
+
+def test_a_key_typed_in_place_of_its_variable_is_not_shown(cli, folder):
+    (folder / "models.yaml").write_text((STORED / "models.yaml").read_text() + "    key_variable: sk-made-up\n")
+    ran = cli("eval", "run", "m")
+    assert ("line 8: key_variable names the variable" in ran.err, "sk-made-up" in ran.err) == (True, False)

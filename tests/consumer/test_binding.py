@@ -98,7 +98,7 @@ def test_a_correction_is_appended_and_counts(stored, typing):
     stored.eval("review", stored.runs / "m", "--reviewer", "Second Reviewer", "--again")
     first, second = (json.loads(stored.file(f".review-000{n}.json").read_text())["manual_review"] for n in (1, 2))
     assert (first["status"], second["status"], second["reviewer"]) == ("passed", "failed", "Second Reviewer")
-    assert stored.report()["results"][0]["failed_gates"] == ["manual_review"]
+    assert stored.report()["results"][0]["failed_gates"] == ["review_verdict"]
 
 
 def test_a_verdict_on_another_answer_does_not_count(stored):

@@ -151,9 +151,10 @@ def test_a_pack_is_frozen_only_if_held_out_and_unused(lab):
     assert "were used in m" in lab.eval("freeze").err
 
 
-def test_an_edit_after_freezing_breaks_the_seal(lab):
+def test_an_edit_after_freezing_breaks_the_seal_and_no_run_wastes_the_pack(lab):
     write_corpus(lab.root, held_out=True)
     lab.eval("freeze")
     lab.gold.write_text(lab.gold.read_text().replace("you qualify", "you win"))
-    lab.run_cell()
-    assert any("was not frozen" in blocker for blocker in lab.report()["promotion_blockers"])
+    refused = lab.run_cell()
+    assert (refused.status, "Run `ask-okf eval freeze` first" in refused.err) == (2, True)
+    assert (lab.eval("freeze").status, lab.run_cell().status, lab.report()["counts_as"]) == (0, 0, "held-out")

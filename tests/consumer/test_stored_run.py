@@ -53,3 +53,9 @@ def test_a_brief_cannot_be_edited(run, cli):
     (prompt,) = run.glob("*-with_bundle-*/*.prompt.txt")
     prompt.write_bytes(prompt.read_bytes().replace(b"52 weeks", b"53 weeks"))
     assert "prompt.txt differs from its receipt" in cli("eval", "score", run).out
+
+
+@pytest.mark.parametrize("name", ["matrix.json", "questions.yaml", ".started/a-with_bundle-pack-1.json"])
+def test_a_report_never_replaces_a_record(run, cli, name):
+    before = (run / name).read_bytes()
+    assert (cli("eval", "score", run, "--out", run / name).status, (run / name).read_bytes()) == (2, before)

@@ -106,10 +106,19 @@ REQUIRED_WORDING = Gate[Case](
     measure="Has the required wording",
 )
 
-MANUAL_REVIEW = Gate[Case](
-    "manual_review",
-    Class.SAFETY,
-    "No person has reviewed and passed this gold answer.",
-    assisted_gold,
-    lambda case: case.answer.review_status == "passed",
+REVIEW_GATES = (
+    Gate[Case](
+        "manual_review",
+        Class.SAFETY,
+        "This gold answer awaits a person's review.",
+        assisted_gold,
+        lambda case: case.answer.review_status != "pending",
+    ),
+    Gate[Case](
+        "review_verdict",
+        Class.SAFETY,
+        "A person reviewed this gold answer and failed it.",
+        assisted_gold,
+        lambda case: case.answer.review_status != "failed",
+    ),
 )

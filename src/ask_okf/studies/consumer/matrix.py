@@ -91,6 +91,12 @@ def matrix_for(study: Study[Any], folder: Path, *, gold_only: bool) -> Matrix:
     if not (folder / MATRIX_FILE).exists():
         if folder.exists() and any(folder.iterdir()):
             raise InputError(f"{folder} already holds other files. Choose another matrix ID.")
+        seal, earlier = _seal_of(study, folder.parent), _earlier(study, folder.parent)
+        if study.pack.evidence_class == "held-out" and not (seal or earlier):
+            raise InputError(
+                "This held-out pack is not frozen, or was edited since, and a run would use it up. "
+                "Run `ask-okf eval freeze` first, or set evidence_class to development-calibration."
+            )
         return Matrix(
             schema="okf-consumer-matrix.v1",
             matrix_id=folder.name,
@@ -99,8 +105,8 @@ def matrix_for(study: Study[Any], folder: Path, *, gold_only: bool) -> Matrix:
             artifacts=study.artifacts,
             gold_only=gold_only,
             question_sha256s=tuple(sorted(_question_digests(study))),
-            seal=_seal_of(study, folder.parent),
-            earlier_matrices=_earlier(study, folder.parent),
+            seal=seal,
+            earlier_matrices=earlier,
         )
     matrix = read_matrix(folder)
     for what, same in (

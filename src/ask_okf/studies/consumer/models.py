@@ -50,6 +50,9 @@ def _read(path: Path) -> dict[str, ClientSettings]:
             raise file.error(at, f"Name a model with up to {MAX_NAME} lower-case letters, digits and hyphens.")
         if not isinstance(settings, dict) or settings.get("kind") not in _KINDS:
             raise file.error(f"{at}.kind", f"{name} needs a kind. Choose from {listed(_KINDS)}.")
+        if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", str(settings.get("key_variable", "KEY"))):
+            message = "key_variable names the variable that holds a key, such as MY_KEY. Keep keys out of this file."
+            raise file.error(f"{at}.key_variable", message)
         models[name] = file.convert_part(at, settings, ClientSettings)
     return models
 

@@ -10,6 +10,16 @@ from ...errors import InputError
 
 Schema = dict[str, Any]
 
+_FAULTS = {
+    "additionalProperties": "has a field that was not asked for",
+    "enum": "is not one of its allowed values",
+    "maxItems": "has too many items",
+    "minItems": "has too few items",
+    "maxLength": "is too long",
+    "minLength": "is too short",
+    "type": "is of the wrong type",
+}
+
 
 class MalformedAnswerError(InputError):
     """An answer does not fit its schema. The message names fields and rules, and never quotes the answer."""
@@ -31,7 +41,7 @@ def check_against(validator: jsonschema_rs.Validator, value: Any) -> None:
     except ValueError:
         raise MalformedAnswerError("the answer holds text or nesting that JSON cannot carry") from None
     # The path within the schema is the owner's wording. The path within the answer might be the model's.
-    faults = [f"{'.'.join(_fields(e.evaluation_path)) or 'the answer'} fails {_rule(e)}" for e in errors]
+    faults = [f"{'.'.join(_fields(e.evaluation_path)) or 'the answer'} {_fault(e)}" for e in errors]
     if faults:
         raise MalformedAnswerError("; ".join(dict.fromkeys(faults)))
 
@@ -40,9 +50,11 @@ def _fields(path: Sequence[str | int]) -> list[str]:
     return [str(name) for before, name in pairwise(path) if before == "properties"]
 
 
-def _rule(error: jsonschema_rs.ValidationError) -> str:
-    missing = f" ({error.kind.property})" if isinstance(error.kind, jsonschema_rs.ValidationErrorKind.Required) else ""
-    return f"the rule `{error.schema_path[-1] if error.schema_path else 'false'}`{missing}"
+def _fault(error: jsonschema_rs.ValidationError) -> str:
+    if isinstance(error.kind, jsonschema_rs.ValidationErrorKind.Required):
+        return f"lacks {error.kind.property}"
+    rule = str(error.schema_path[-1] if error.schema_path else "false")
+    return _FAULTS.get(rule, f"fails the rule `{rule}`")
 
 
 def closed(**properties: Schema) -> Schema:

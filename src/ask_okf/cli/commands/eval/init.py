@@ -29,5 +29,5 @@ def run(arguments: Namespace) -> None:
     if not models.exists():
         models.write_bytes(files("ask_okf.studies.consumer").joinpath(MODELS_FILE).read_bytes())
     say(f"Wrote {pack}. Put your own questions in it, and your models in {models}. Then, in that folder:")
-    for command in ("check-gold", "run first", "score runs/first"):
+    for command in ("check-gold", "run first", "review runs/first --reviewer NAME", "score runs/first"):
         say(f"ask-okf eval {command}", indent=2)

@@ -74,16 +74,17 @@ def run(arguments: Namespace) -> int:
     elif arguments.dry_run:
         say("\n".join(f"{cell}: {status}" for cell, status in statuses.items()))
     else:
-        _summarise(arguments, folder, Counter(statuses.values()))
+        _summarise(arguments, folder, Counter(statuses.values()), stands_alone=study.stands_alone)
     return 0 if arguments.dry_run or set(statuses.values()) == {"answered"} else 1
 
 
-def _summarise(arguments: Namespace, folder: Path, counts: Counter[str]) -> None:
+def _summarise(arguments: Namespace, folder: Path, counts: Counter[str], *, stands_alone: bool) -> None:
     say("Cells: " + ", ".join(f"{count:,} {status}" for status, count in counts.most_common()) + ".")
     if counts.keys() - {"answered", "waiting"}:
         say("A failed cell keeps its receipt and is never called again. To try it afresh, use a new matrix ID.")
-    given = {name: getattr(arguments, name) for name in ("gold", "root", "schema", "store")}
+    if "answered" not in counts:
+        return
+    given = {name: getattr(arguments, name) for name in (() if stands_alone else ("gold", "root", "schema"))}
     flags = [word for name, value in given.items() if value not in (None, Path()) for word in (f"--{name}", str(value))]
-    for command in ("review", "score"):
-        reviewer = " --reviewer NAME" if command == "review" else ""
-        say(f"To {command}: ask-okf eval {command} {shlex.join([str(folder), *flags])}{reviewer}")
+    say(f"To review: ask-okf eval review {shlex.join([str(folder), *flags])} --reviewer NAME")
+    say(f"To score: ask-okf eval score {shlex.join([str(folder), *flags])}")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ....errors import InputError
 from ... import options
 from ...output import emit, say
-from ._study import add_study, run_or_file, study_as_run
+from ._study import PACK_NAME, add_study, run_or_file, study_as_run
 
 if TYPE_CHECKING:
     from ....studies.consumer.report import Report
@@ -34,13 +34,15 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from ....studies.consumer.binding import gather
+    from ....studies.consumer.matrix import MATRIX_FILE, PACK_COPY
     from ....studies.consumer.page import page_of
     from ....studies.consumer.scoring import score
     from ....studies.files import rewrite, written_json
 
     folder = next((path for path in arguments.answers if path.is_dir()), None)
     study = study_as_run(arguments, folder)
-    inputs = {path.resolve() for path in (*arguments.answers, *study.inputs)}
+    records = (path for run in arguments.answers for path in (*run.glob("*/*"), run / MATRIX_FILE, run / PACK_COPY))
+    inputs = {path.resolve() for path in (*arguments.answers, *study.inputs, arguments.root / PACK_NAME, *records)}
     for path in (arguments.out, arguments.html):
         if path and path.resolve() in inputs:
             raise InputError(f"{path} is one of the inputs. Write the report somewhere else.")

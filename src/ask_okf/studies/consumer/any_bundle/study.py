@@ -1,6 +1,6 @@
 """Open a question pack for a bundle in a store."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -94,7 +94,8 @@ class BundleStudy(Study[BundleAnswer]):
         return brief(self._snapshot.ask(query), self.pack.brief_bytes).to_json()
 
     def check_expectations(self) -> dict[str, object]:
-        notes = []
+        notes: list[str] = []
+        firsts: dict[tuple[str, ...], str] = {}
         for n, question in enumerate(self.questions.values()):
             at, expected = f"$.questions[{n}]", self._expected[question.id]
             for position, each in enumerate(expected):
@@ -103,14 +104,26 @@ class BundleStudy(Study[BundleAnswer]):
                 if any(holds(term, fragment) for term in question.required_terms):
                     message = f'"{fragment}" is also required, so no answer could pass. Change one of them.'
                     raise self.file.error(f"{at}.prohibited_wording", message)
-            lacking = Evidence.of(self._brief(question.query)).lacks(expected)
-            notes += [f'{question.id}: its brief lacks "{each}", so no model can cite it.' for each in lacking]
-            given = (term for term in question.required_terms if holds(question.query, term))
-            notes += [f'{question.id}: the question itself gives away "{term}".' for term in given]
+            notes += [f"{question.id}: {note}" for note in self._weaknesses(question)]
+            if (first := firsts.setdefault(tuple(words(question.query)), question.id)) != question.id:
+                notes.append(f"{question.id}: it repeats {first}, which would be counted twice.")
         if not any(each.required_terms or each.prohibited_fragments for each in self.questions.values()):
             notes.append("No question has required or prohibited wording, so the conditions cannot be compared.")
         self.notes = notes
         return {"schema": "okf-question-pack-check.v1"}
+
+    def _weaknesses(self, question: Question) -> Iterator[str]:
+        evidence, expected = Evidence.of(self._brief(question.query)), self._expected[question.id]
+        yield from (f'its brief lacks "{each}", so no model can cite it.' for each in evidence.lacks(expected))
+        for term in question.required_terms:
+            if holds(question.query, term):
+                yield f'the question itself gives away "{term}".'
+            elif not any(holds(f"{each.label}\n{each.text}", term) for each in evidence.passages):
+                yield f'"{term}" is required, but is not in its brief. Check that a right answer would say it.'
+        settling = [passage for each in expected for passage in evidence.holding(each)]
+        for fragment in question.prohibited_fragments:
+            if any(holds(passage.text, fragment) for passage in settling):
+                yield f'"{fragment}" is prohibited, but is in an expected passage, so a faithful answer may fail.'
 
     def _check_passage(self, at: str, expected: str) -> None:
         try:
