@@ -110,3 +110,14 @@ def test_a_task_that_crashes_or_hangs_its_worker_costs_only_itself():
     outcomes = dict(local_workers(2).run(work, ["a", "crash", "b", "hang", "c"], seconds=2))
     assert {task: outcomes[task] for task in "abc"} == {"a": "A", "b": "B", "c": "C"}
     assert isinstance(outcomes["crash"], Lost) and outcomes["hang"] == Lost(timed_out=True)
+
+
+def test_the_records_of_studies_are_never_read_as_guidance(build):
+    studies = {
+        "t/trial.toml": "",
+        "t/answer.md": "Guess.",
+        "r/m/matrix.json": "{}",
+        "r/m/.started/1": "",
+        "r/m/a.md": "Hm.",
+    }
+    assert [source.name for source in build({"a.md": "A rule."} | studies).sources()] == ["a.md"]

@@ -8,8 +8,10 @@ import pytest
 from support import needs, run, write
 
 from ask_okf import AskOkfError, Store
+from ask_okf.canonical import sha256
 from ask_okf.ranking.arrays import unpacked
 from ask_okf.ranking.download import MODEL, download_model
+from ask_okf.ranking.encoder import Encoder
 from ask_okf.ranking.pieces import Pieces
 
 FILES = {
@@ -71,6 +73,12 @@ def test_a_rebuild_embeds_only_what_changed_and_withdrawal_takes_vectors_too(mod
     assert snapshot.ask("kitten").passages[0].text == text
     store.withdraw("cats.md", purge=True)
     assert "Cats" not in snapshot.ask("kitten").to_json()
+    assert "Add --semantic" in build(FILES).report.warnings[-1].message
+
+
+def test_a_questions_vector_never_changes(model):
+    vector = Encoder(model).vectors([Pieces(unpacked(model["pieces"])).of(QUESTIONS[2])])
+    assert sha256(vector.tobytes())[:16] == "ae5dfc08f19581f4"
 
 
 def test_word_pieces_are_those_of_the_models_own_tokenizer(model):

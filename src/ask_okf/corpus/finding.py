@@ -12,6 +12,8 @@ from ..text import listed, suggestion
 from .importing import is_address, is_manifest
 from .settings import SETTINGS_NAME, Settings, SourceSettings, matches, parse_settings
 
+_STUDY_MARKS = ({"trial.toml"}, {"matrix.json", ".started"})
+"""Files that mark the folder of a trial or an evaluation run. Models' answers must never become evidence."""
 _MAX_DEPTH = 64
 
 
@@ -71,6 +73,8 @@ def _walk(folder: Path, store: Path | None, depth: int = 0) -> Iterator[Path]:
         paths = sorted(folder.iterdir())
     except OSError:
         yield folder  # reading it will fail too, and the report will say why
+        return
+    if depth and any(marks <= {path.name for path in paths} for marks in _STUDY_MARKS):
         return
     if manifests := [path for path in paths if "manifest" in path.name.lower() and is_manifest(path)]:
         # The folder is a published corpus, of which only the files that its manifest lists may be read.

@@ -15,7 +15,7 @@ from ..corpus.format import Manifest
 from ..corpus.importing import import_corpus
 from ..corpus.indexing import Indexer
 from ..corpus.loading import Loader, Progress
-from ..corpus.notices import Skipped
+from ..corpus.notices import Notice, Skipped
 from ..corpus.reading import Corpus
 from ..errors import AskOkfError, InputError, SourceError
 from ..package import VERSION_DIGITS
@@ -61,6 +61,12 @@ def build(
         pin = shelf.objects.put(encode(manifest), compress=True)
         version = pin.sha256[:VERSION_DIGITS]
         history = log.history()
+        if (
+            not semantic
+            and history.released
+            and "vectors" in shelf.manifest(history.version(None).manifest).tables.arrays
+        ):
+            warnings.append(Notice(bundle, "The last release ranked by meaning, and this does not. Add --semantic."))
         files = {source.file.sha256 for source in manifest.sources if source.access != "restricted"}
         unchanged = history.released == version and files.isdisjoint(history.hidden | history.versions[version].purged)
         held_because = "" if unchanged else _loss(shelf, history, manifest) or ("Held on request." if hold else "")

@@ -1,0 +1,41 @@
+"""What users have stored must open and replay in every later release. These fixtures are never made again."""
+
+import json
+import shutil
+
+import pytest
+from support import ROOT
+
+from ask_okf import AskOkfError, Package, Store, brief
+from ask_okf.canonical import sha256
+from ask_okf.delivery.replay import replay
+from ask_okf.delivery.review_link import ReviewLink
+
+FIXTURES = ROOT / "tests/fixtures/store"
+CASES = json.loads((FIXTURES / "links.json").read_text())
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    shutil.unpack_archive(FIXTURES / "store-v1.zip", folder := tmp_path_factory.mktemp("stored"))
+    return Store(folder)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: ReviewLink.parse(case["review_url"]).question[:30])
+def test_a_stored_link_gives_the_same_bytes_or_the_owners_reason(stored, case):
+    link = ReviewLink.parse(case["review_url"])
+    try:
+        snapshot = stored.served(link.bundle, link.version)
+        found = replay(snapshot, link.question, link.budget, context_id=link.context_id, engine_id=link.engine_id)
+    except AskOkfError as error:
+        assert error.code == case["outcome"]
+    else:
+        sent = brief(found.package, origin="https://fable.example", engine_id=link.engine_id)
+        assert (case["outcome"], sha256(sent.to_json().encode())) == ("replays", case["brief_sha256"])
+
+
+def test_a_stored_version_and_package_open_whole(stored):
+    assert [version.state for version in stored.bundles()[0].versions] == ["released", "pruned", "earlier"]
+    assert stored.open().verify() > 20
+    package = Package.from_json((FIXTURES / "package-v1.json").read_bytes())
+    assert package.evidence_status == "sufficient" and stored.open().ask(package.question) == package
