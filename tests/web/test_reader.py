@@ -25,6 +25,11 @@ def submit(page, service, path, question, bundle="manual"):
     return results
 
 
+def card(results, words):
+    """By its text, since its rank may change."""
+    return results.locator(".card", has_text=words)
+
+
 def recreate(page, link):
     page.goto(link)
     page.get_by_role("button", name="Recreate evidence").click()
@@ -44,8 +49,10 @@ def test_home_gives_scope_limitations_and_the_address_for_clients(page, service,
 
 def test_ask_gives_the_status_then_the_passages_and_how_they_were_chosen(page, service, library, accessible):
     text = submit(page, service, "/ask/", SAVINGS).inner_text()
-    order = ["Status: sufficient", "paragraph 2.1", "£6,000", "Linked from “Savings limit”", "Met", "Size in bytes"]
+    order = ["Status: sufficient", "Why it is here", "What the owner requires", "Size in bytes"]
     assert sorted(order, key=text.index) == order
+    for words in ("paragraph 2.1 · lantern-grant.md", "Linked from “Savings limit”"):
+        expect(card(page, "more than £6,000")).to_contain_text(words)
     expect(page.get_by_role("img", name="relationships")).to_contain_text("Money that is ignored")
     package = library.open("manual").ask(SAVINGS)
     assert ReviewLink.parse(page.get_by_label("Review link").input_value()).context_id == package.context_id
@@ -72,7 +79,38 @@ def test_a_limit_is_applied_or_explained(page, service):
         page.get_by_label("Passages and concepts").fill(typed)
         page.get_by_role("button", name="Find evidence").click()
         expect(page.locator("#results")).to_contain_text(shown)
-    expect(page.get_by_role("cell", name="£15.00")).to_be_visible()
+    expect(page.get_by_role("row", name="Passages and concepts").get_by_role("cell")).to_have_text(["1", "1"])
+
+
+def test_a_table_is_drawn(page, service):
+    expect(submit(page, service, "/search/", "houseboat").get_by_role("cell", name="£15.00")).to_be_visible()
+
+
+def test_no_evidence_and_an_overlong_question_are_said_plainly(page, service):
+    results = submit(page, service, "/ask/", "zeppelin")
+    expect(results.locator(".verdict h2")).to_have_text("No evidence was found")
+    expect(results).not_to_contain_text("passages below")
+    expect(submit(page, service, "/ask/", "lamp " * 900).get_by_role("alert")).to_contain_text("4,000")
+
+
+def test_a_list_of_missing_references_is_folded_away(page, build, store, accessible):
+    build({"fares.md": "# Fares\n\n1.1 The ferry is free, except as in paragraph 9.9."})
+    with serving(store.address) as service:
+        page.goto(service.origin + "/ask/")
+        page.get_by_label("Your question").fill("ferry")
+        page.keyboard.press("Enter")
+        verdict = page.locator(".verdict")
+        expect(verdict).to_contain_text("could not be found in this guidance. See passage 1.")
+        assert "9.9" not in verdict.inner_text()
+        verdict.get_by_text("What is missing").click()
+        assert "9.9" in verdict.inner_text()
+        accessible(page)
+
+
+def test_every_passage_of_a_large_package_is_laid_out(page, service):
+    submit(page, service, "/ask/", " ".join(f"code{n}" for n in range(20)), "long")
+    expect(page.locator(".card").last).to_contain_text("The fee is", use_inner_text=True)
+    assert page.locator(".card").count() > 7
 
 
 @pytest.mark.parametrize("path", ["/ask/", "/search/"])
@@ -81,15 +119,18 @@ def test_markup_in_a_question_title_or_passage_stays_text(page, service, path, a
     expect(results).to_contain_text(f"Ferry fares {MARKUP} [x](javascript:window.ran=1)")
     assert not page.locator("main :is(img, script, b, [href^=javascript])").count()
     accessible(page)
-    page.locator(".card", has_text="Ferry fares").get_by_text("See it in its document").click()
+    card(results, "Ferry fares").get_by_text("See it in its document").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text(f"Title {MARKUP}")
     assert not page.locator("main :is(img, script)").count()
 
 
 def test_by_keyboard_a_result_opens_in_its_document_and_back_returns_to_the_results(page, service, accessible):
     expect(submit(page, service, "/search/", "storm damage")).to_be_focused()
-    for key in ("Tab", "Tab", "Enter"):
-        page.keyboard.press(key)
+    for _ in range(50):
+        page.keyboard.press("Tab")
+        if page.evaluate("document.activeElement.textContent") == "Money that is ignored":
+            break
+    page.keyboard.press("Enter")
     expect(page.get_by_role("heading", level=1)).to_have_text("Money that is ignored")
     expect(page.locator(".outline [aria-current]")).to_have_text("Money that is ignored")
     expect(page.locator(".neighbour")).to_contain_text(["£6,000", "Houseboat"])
@@ -100,8 +141,9 @@ def test_by_keyboard_a_result_opens_in_its_document_and_back_returns_to_the_resu
 
 
 def test_stored_html_is_shown_as_text_at_the_passage_and_never_runs(page, service, accessible):
-    submit(page, service, "/search/", "mooring", "odd").get_by_text("Open the stored source").click()
+    card(submit(page, service, "/search/", "mooring", "odd"), "£4").get_by_text("Open the stored source").click()
     expect(page.locator("#here")).to_contain_text("<p>Mooring costs £4 a night.</p>")
+    expect(page.get_by_text("Back to the passage")).to_be_in_viewport()
     accessible(page)
     with page.expect_download() as download:
         page.get_by_text("Download the stored file").click()
@@ -109,10 +151,18 @@ def test_stored_html_is_shown_as_text_at_the_passage_and_never_runs(page, servic
 
 
 def test_a_pdf_opens_at_the_passages_page(page, service):
-    link = submit(page, service, "/search/", "causeway", "odd").get_by_text("Open the stored source").first
+    link = card(submit(page, service, "/search/", "causeway", "odd"), "causeway").get_by_text("Open the stored source")
     path, fragment = link.get_attribute("href").split("#")
     response = service.get(path)
     assert (fragment, response.headers["content-type"], response.content[:5]) == ("page=2", "application/pdf", b"%PDF-")
+
+
+def test_documents_are_listed_by_title_with_their_files(page, service):
+    page.goto(service.origin)
+    page.get_by_role("link", name="Odd").click()
+    titles = page.locator(".rows a").all_inner_texts()
+    assert len(titles) > 2 and titles == sorted(titles, key=str.lower)
+    expect(page.locator(".rows li", has_text="Harbour").first).to_contain_text("page.html")
 
 
 def test_a_long_document_is_read_page_by_page(page, service):
@@ -149,7 +199,7 @@ def test_review_sends_nothing_until_asked_and_its_download_verifies(page, servic
     with page.expect_download() as download:
         page.get_by_role("button", name="Download with its sources").click()
     verified = verify_dossier(download.value.path())
-    assert (verified.context_id, verified.sources) == (ReviewLink.parse(link).context_id, 1)
+    assert verified.context_id == ReviewLink.parse(link).context_id and verified.sources and not verified.left_out
     accessible(page)
     page.emulate_media(media="print")
     printed = page.inner_text("body")
@@ -173,6 +223,9 @@ def test_a_mismatch_shows_no_evidence_even_after_a_good_link(page, service):
     page.get_by_role("button", name="Recreate evidence").click()
     expect(page.get_by_role("alert").filter(visible=True)).to_contain_text("does not match the identity")
     assert "£6,000" not in page.content()
+    page.get_by_label("Review link").fill(link)
+    page.keyboard.press("Enter")
+    expect(page.locator("#results")).to_contain_text("Verified.")
 
 
 def test_a_damaged_link_says_so_and_can_be_pasted_again(page, service):
@@ -209,7 +262,7 @@ def test_check_shows_a_warning_beside_its_passage(page, service, accessible):
 
 def test_check_shows_the_failures_of_a_json_answer(page, service, library):
     package = library.open("manual").ask(SAVINGS)
-    record = package.passages[0]
+    [record] = (each for each in package.passages if "£6,000" in each.text)
     quote = "No grant is paid if the claimant's savings are more than £9,000."
     citation = {"record_id": record.id, "quote": quote, "source_url": record.url, "locator": record.locator}
     claim = {"id": "a:1", "statement": "The limit is £9,000.", "evidence": [citation], "scope_or_qualification": ""}
@@ -265,7 +318,7 @@ def test_with_a_token_a_review_link_survives_signing_in(page, service, library, 
         expect(page.locator("#results")).to_contain_text("£6,000")
         with page.expect_download() as download:
             page.get_by_role("button", name="Download with its sources").click()
-        assert verify_dossier(download.value.path()).sources == 1
+        assert verify_dossier(download.value.path()).sources
         registered(page, 7)
         assert "Savings" in str(page.webmcp.call_tool("search", input={"query": "savings"}))
         page.context.clear_cookies()

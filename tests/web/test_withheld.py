@@ -67,6 +67,7 @@ def test_no_link_recreates_it(withheld, path):
     for package, status, reason in ((earlier, 410, "withdrawn"), (held.ask(QUESTION), 404, "not served")):
         response = post(service, path, link=ReviewLink.of(package).url(""), answer="Fares are £9.")
         assert (response.status_code, reason in response.text, SECRET in response.text) == (status, True, False)
+        assert "context_id" not in response.text and "leave it out" not in response.text
 
 
 def test_no_export_holds_it(withheld, cli, tmp_path):

@@ -5,13 +5,14 @@ from starlette.responses import Response
 from ..canonical import encode
 from ..delivery.replay import Replayed, replay
 from ..delivery.review_link import ReviewLink
-from ..errors import AskOkfError, InputError, ReplayError
+from ..errors import AskOkfError, InputError
 from ..package import BUDGET_RANGES, Budget
 from ..text import words
 from .dossier import dossier
-from .evidence import LIMIT_NAMES, Evidence, card
+from .evidence import Evidence, card
 from .links import Links
 from .visit import Visit
+from .wording import LIMIT_NAMES
 
 _SEARCH_RESULTS = 30
 _LIMITS = [(name, plain, *BUDGET_RANGES[name], getattr(Budget(), name)) for name, plain in LIMIT_NAMES.items()]
@@ -57,16 +58,10 @@ def download_dossier(visit: Visit) -> Response:
 
 def asked(visit: Visit) -> Evidence:
     """The evidence for the form's question. Raises AskOkfError."""
-    snapshot, question, budget = visit.snapshot(), visit.field("question"), _budget(visit)
-    package = snapshot.ask(question, budget)
-    link = ReviewLink(
-        bundle=snapshot.bundle,
-        version=snapshot.version,
-        question=question,
-        budget=budget,
-        context_id=package.context_id,
-        engine_id=snapshot.engine_id,
-    )
+    snapshot = visit.snapshot()
+    package = snapshot.ask(visit.field("question"), _budget(visit))
+    link = ReviewLink.of(package, snapshot.engine_id)
+    assert link, "a package from our own store names its version"
     return Evidence(snapshot, package, link)
 
 
@@ -78,17 +73,8 @@ def reviewed(visit: Visit) -> Evidence:
 
 
 def _recreated(visit: Visit, link: ReviewLink) -> Replayed:
-    snapshot = visit.setting.store.served(link.bundle, link.version)
-    try:
-        return replay(snapshot, link.question, link.budget, context_id=link.context_id, engine_id=link.engine_id)
-    except ReplayError as error:
-        if type(error) is not ReplayError:
-            raise
-        # The usual remedy is written for an assistant, which can change its arguments.
-        raise ReplayError(
-            "The evidence recreated here does not match the identity in this link, so none is shown. "
-            "The link may have been altered. Ask the person who sent it for the original."
-        ) from None
+    snapshot = visit.version(link.bundle, link.version)
+    return replay(snapshot, link.question, link.budget, context_id=link.context_id, engine_id=link.engine_id)
 
 
 def _budget(visit: Visit) -> Budget:

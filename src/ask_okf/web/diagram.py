@@ -24,6 +24,7 @@ class Diagram:
     nodes: list[Node]
     arcs: list[str]
     """SVG paths, from source to target."""
+    is_whole: bool
     spine: int = _SPINE
 
 
@@ -31,6 +32,7 @@ def diagram(relationships: Sequence[Assertion], names: Mapping[str, str], concep
     """The leading relationships whose two ends are both in `names`. None if there are none."""
     rows: dict[str, int] = {}
     arcs: dict[str, None] = {}
+    drawn = 0
     for each in relationships:
         ends = (each.source, each.target)
         if each.source != each.target and all(end in names for end in ends) and len({*rows, *ends}) <= _MAX_NODES:
@@ -38,8 +40,9 @@ def diagram(relationships: Sequence[Assertion], names: Mapping[str, str], concep
             x = _SPINE - 8
             reach = max(x - 18 - abs(end - start) // 4, -10)
             arcs[f"M{x} {start}C{reach} {start} {reach} {end} {x} {end}"] = None
+            drawn += 1
     nodes = [Node(y, _shortened(names[record_id]), record_id in concepts) for record_id, y in rows.items()]
-    return Diagram(_ROW * len(nodes), nodes, list(arcs)) if nodes else None
+    return Diagram(_ROW * len(nodes), nodes, list(arcs), drawn == len(relationships)) if nodes else None
 
 
 def _shortened(name: str) -> str:

@@ -7,7 +7,7 @@ import re
 import zipfile
 import zlib
 from pathlib import Path
-from typing import Literal
+from typing import Literal, cast
 
 from ..canonical import Value, decode, encode
 from ..delivery.review_link import ReviewLink
@@ -127,8 +127,5 @@ def _small(zipped: zipfile.ZipFile, name: str) -> bytes:
 
 
 def _digest(zipped: zipfile.ZipFile, name: str) -> str:
-    digest = hashlib.sha256()
     with zipped.open(name) as file:
-        while chunk := file.read(1 << 20):
-            digest.update(chunk)
-    return digest.hexdigest()
+        return hashlib.file_digest(cast(io.BufferedIOBase, file), "sha256").hexdigest()

@@ -11,19 +11,14 @@ from ..package import ROUTINE_GAPS, Ambiguity, Issue, Package, Selection
 from ..store.snapshot import Snapshot
 from .diagram import diagram
 from .links import Links
-
-LIMIT_NAMES = {
-    "max_nodes": "Passages and concepts",
-    "max_relationships": "Relationships",
-    "max_depth": "Links followed in a row",
-    "max_bytes": "Size in bytes",
-}
+from .wording import GAP_SUMMARIES, LIMIT_NAMES, LIMIT_PHRASES
 
 
 @dataclass(frozen=True, slots=True)
 class Card:
     number: int
     record: Record
+    file: str
     page: str
     source: str
     matched: tuple[str, ...] = ()
@@ -35,11 +30,13 @@ class Notice:
     message: str
     numbers: tuple[int, ...]
     """Of the passages that it concerns."""
+    detail: str = ""
 
 
 def card(links: Links, number: int, record: Record, matched: Iterable[str] = (), reasons: Iterable[str] = ()) -> Card:
-    source = links.source(links.snapshot.passage(record.id))
-    return Card(number, record, links.passage(record.id), source, tuple(matched), tuple(reasons))
+    place = links.snapshot.passage(record.id)
+    page, source = links.passage(record.id), links.source(place)
+    return Card(number, record, place.source.name, page, source, tuple(matched), tuple(reasons))
 
 
 class Evidence:
@@ -97,9 +94,11 @@ class Evidence:
         return [self._notice(issue) for issue in self.package.conflicts]
 
     def _notice(self, issue: Issue) -> Notice:
+        if issue.code in GAP_SUMMARIES:
+            return Notice(GAP_SUMMARIES[issue.code], self.numbered(issue.ids), issue.message)
         message = issue.message
-        for name, plain in LIMIT_NAMES.items():
-            message = message.replace(name, f"the limit on {plain.lower()}")
+        for name, phrase in LIMIT_PHRASES.items():
+            message = message.replace(name, phrase)
         return Notice(message, self.numbered(issue.ids))
 
     def meanings(self, ambiguity: Ambiguity) -> list[str]:

@@ -7,10 +7,11 @@ see the words and numbers that were sent. Only a table's bars and rule are drawn
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from html import escape
 from itertools import groupby, pairwise
 from typing import Literal
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from ..model import is_web_url
 from ..ranking.terms import QUIET
@@ -73,10 +74,11 @@ def _marked(text: str, forms: set[str]) -> Markup:
     pieces, position = [], 0
     for found in (_TARGET_OR_WORD if forms else _TARGET).finditer(text):
         if found[1] or (found[0].lower() if found[0].isascii() else "".join(words(found[0]))) in forms:
-            shown = _address(found[1]) if found[1] else Markup("<mark>%s</mark>") % found[0]
+            shown = _address(found[1]) if found[1] else f"<mark>{escape(found[0])}</mark>"
             pieces += [escape(text[position : found.start()]), shown]
             position = found.end()
-    return Markup().join([*pieces, escape(text[position:])])
+    # Every piece has been escaped. Joining them as plain strings takes half the time.
+    return Markup("".join([*pieces, escape(text[position:])]))
 
 
 def _address(target: str) -> Markup:
@@ -94,5 +96,5 @@ def highlighted(text: str, *, used: Sequence[tuple[int, int]], lost: Sequence[tu
         elif any(left <= start < right for left, right in used):
             pieces.append(Markup('<mark class="used">{}</mark>').format(text[start:end]))
         else:
-            pieces.append(escape(text[start:end]))
+            pieces.append(Markup.escape(text[start:end]))
     return Markup().join(pieces)

@@ -9,7 +9,7 @@ from math import ceil
 from ..errors import NotFoundError
 from ..model import Record
 from ..store.snapshot import DocumentInfo, PassageInPlace
-from ..text import counted
+from ..text import counted, words
 from .links import anchor
 
 PAGE_PASSAGES = 100
@@ -110,9 +110,10 @@ class Contents:
 
 
 def contents_page(documents: Sequence[DocumentInfo], number: int, record_of: Callable[[str], Record]) -> Contents:
-    """Pages count from 1. Raises NotFoundError."""
+    """In order of title. Pages count from 1. Raises NotFoundError."""
     last = max(1, ceil(len(documents) / _PAGE_DOCUMENTS))
     if not 1 <= number <= last:
         raise NotFoundError(f"The list of documents has {counted(last, 'page')}. Start again from the first.")
-    shown = documents[(number - 1) * _PAGE_DOCUMENTS : number * _PAGE_DOCUMENTS]
+    by_title = sorted(documents, key=lambda document: words(document.title))
+    shown = by_title[(number - 1) * _PAGE_DOCUMENTS : number * _PAGE_DOCUMENTS]
     return Contents([(each, record_of(each.first)) for each in shown], len(documents), number, last)

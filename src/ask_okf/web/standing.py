@@ -3,25 +3,13 @@
 from ..corpus.format import Edition
 from ..dates import spoken
 from ..model import Record
-
-_CAUTIONS = {
-    "superseded": "No longer in force",
-    "not yet in force": "Not yet in force",
-    "draft": "Draft",
-    "deprecated": "Deprecated",
-    "specialist review required": "Awaiting specialist review",
-}
-_STALE = "stale since "
+from .wording import CAUTIONS
 
 
 def cautions(record: Record) -> list[str]:
     """The parts of a record's status that mean it may not be today's rule, or not the publisher's own words."""
-    parts = [part.strip() for part in (record.review_status or "").split(";")]
-    found = [_CAUTIONS[part] for part in parts if part in _CAUTIONS]
-    found += [f"Overdue for review since {part.removeprefix(_STALE)}" for part in parts if part.startswith(_STALE)]
-    if record.assertion_status in ("inferred", "model-derived"):
-        found.append("Inferred, not quoted" if record.assertion_status == "inferred" else "Written by a model")
-    return found
+    parts = [part.strip() for part in (*(record.review_status or "").split(";"), record.assertion_status)]
+    return [plain + part[len(code) :] for part in parts for code, plain in CAUTIONS.items() if part.startswith(code)]
 
 
 def period(edition: Edition | None) -> str:

@@ -15,7 +15,27 @@ from .templating import CONTENT_POLICY, render
 _log = logging.getLogger(__name__)
 
 _HEADERS = {"Content-Security-Policy": CONTENT_POLICY + "; frame-ancestors 'none'"}
-_STATUSES = ((InputError, 400), (NotFoundError, 404), (WithdrawnError, 410), (PrunedError, 410), (ReplayError, 409))
+_WITHDRAWN = (
+    "The owner has withdrawn a source from this version of the guidance, and this evidence cannot be recreated. "
+    "Do not rely on it. Ask the question again for today's evidence."
+)
+_PRUNED = "The owner has pruned this version of the guidance, so it is no longer kept. Use the current version."
+_MISMATCH = (
+    "The evidence recreated here does not match the identity in this link, so none is shown. The link may have "
+    "been altered, or made by a later release of Ask OKF. Ask the person who sent it for the original."
+)
+_NOT_SERVED = (
+    "That version of the guidance is not served here. "
+    "Check that the link is whole, and that this is the service that made it."
+)
+# A replay's own messages tell an assistant which arguments to change, and a visitor has none.
+_FAILURES = (
+    (InputError, 400, ""),
+    (NotFoundError, 404, ""),
+    (WithdrawnError, 410, _WITHDRAWN),
+    (PrunedError, 410, _PRUNED),
+    (ReplayError, 409, _MISMATCH),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,15 +50,23 @@ class Visit:
 
     def snapshot(self) -> Snapshot:
         """The version that the path or else the form names. Raises NotFoundError or PrunedError."""
-        bundle = self.path.get("bundle") or self.field("bundle") or None
-        return self.setting.store.served(bundle, self.path.get("version"))
+        if "version" in self.path:
+            return self.version(self.path["bundle"], self.path["version"])
+        return self.setting.store.served(self.field("bundle") or None)
+
+    def version(self, bundle: str, version: str) -> Snapshot:
+        """The one that a link names. Raises NotFoundError or PrunedError."""
+        try:
+            return self.setting.store.served(bundle, version)
+        except NotFoundError:
+            raise NotFoundError(_NOT_SERVED) from None
 
     def bundles(self) -> list[Snapshot]:
         store = self.setting.store
         return [store.served(name) for name in store.served_bundles()]
 
     def page(self, template: str, *, failure: AskOkfError | None = None, **values: object) -> Response:
-        status, problem = explained(failure) if failure else (200, "")
+        status, problem = _explained(failure) if failure else (200, "")
         html = render(template, visit=self, problem=problem, today=datetime.now(UTC).date(), **values)
         return Response(html, status, _HEADERS, "text/html")
 
@@ -49,11 +77,11 @@ class Visit:
 Handler = Callable[[Visit], Response]
 
 
-def explained(error: AskOkfError) -> tuple[int, str]:
+def _explained(error: AskOkfError) -> tuple[int, str]:
     """An HTTP status, and a message that a visitor may see."""
-    for kind, status in _STATUSES:
+    for kind, status, message in _FAILURES:
         if isinstance(error, kind):
-            return status, str(error)
+            return status, message or str(error)
     # The others name the store's files, and only its owner can act on them.
     _log.error("%s: %s", error.code, error)
     return 503, "The stored evidence cannot be read or verified just now. Tell the people who run this service."

@@ -25,12 +25,21 @@ async function send(fields, returningTo) {
   if (turn !== latest) return;
   progress.textContent = "";
   if (!results) return showProblem(problem);
+  if (returningTo === undefined) paintTopFirst(results);
   byId("results").replaceWith(results);
+  // The service can refuse a link that looks whole here, and then another must be pasted.
+  if (results.querySelector("[role=alert]")) byId("link-field")?.toggleAttribute("hidden", false);
   for (const button of results.querySelectorAll("[data-copy]")) button.hidden = !navigator.clipboard;
   history.replaceState({ fields, scrolled: returningTo ?? 0 }, "");
   results.focus({ preventScroll: true });
   if (returningTo !== undefined) scrollTo(0, returningTo);
   else if (results.getBoundingClientRect().top > innerHeight * 0.7) results.scrollIntoView();
+}
+
+/** Passages far below the screen are laid out a frame later. Then all are, for printing, scrolling and copying. */
+function paintTopFirst(results) {
+  results.classList.add("arriving");
+  requestAnimationFrame(() => requestAnimationFrame(() => results.classList.remove("arriving")));
 }
 
 function signInAgain() {
