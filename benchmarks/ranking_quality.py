@@ -5,6 +5,7 @@ from itertools import accumulate
 from statistics import fmean
 
 import yaml
+from instruction_sets import identical
 from matplotlib.figure import Figure
 from measuring import DATA, json_lines, print_table, scratch
 from search_peers import PEERS
@@ -50,13 +51,14 @@ class Peer:
         return [[r for r, end in zip(found, ends, strict=True) if end + NOTES_BYTES <= size] for size in sizes]
 
 
-def systems(sources, semantic, *, labelled=True):
-    snapshot = Store(scratch()).build(sources, bundle="guides")
+def systems(name, sources, semantic, *, labelled=True):
+    """`semantic` is a store for builds that rank by meaning, or None."""
+    snapshot = Store(scratch()).build(sources, bundle=name)
     records = [record for record in snapshot.records() if record.kind == "evidence"]
     found = {"Ask OKF": Ours(snapshot)}
     if semantic:
-        found["Ask OKF `--semantic`"] = Ours(Store(scratch()).build(sources, bundle="guides", semantic=True))
-    return found | {name: Peer(make, records, labelled) for name, make in PEERS.items()}
+        found["Ask OKF `--semantic`"] = Ours(semantic.build(sources, bundle=name, semantic=True))
+    return found | {peer: Peer(make, records, labelled) for peer, make in PEERS.items()}
 
 
 def obliqa(system):
@@ -119,11 +121,12 @@ def plot(curves, path):
 
 
 def quality(semantic, picture):
-    experts = {n: obliqa(s) for n, s in systems([DATA / "obliqa/corpus.jsonl"], semantic, labelled=False).items()}
-    curves = {name: govuk(system) for name, system in systems([DATA / "govuk/pages"], semantic).items()}
-    manuals = systems([DATA / "docs" / kind for kind in ("pdf", "docx", "html")], semantic)
+    regulation = systems("obliqa", [DATA / "obliqa/corpus.jsonl"], semantic, labelled=False)
+    experts = {name: obliqa(system) for name, system in regulation.items()}
+    curves = {name: govuk(system) for name, system in systems("govuk", [DATA / "govuk/pages"], semantic).items()}
+    manuals = systems("manual", [DATA / "docs" / kind for kind in ("pdf", "docx", "html")], semantic)
     projection = DATA / "life-course/explore/journey-projection.json"
-    families = [systems([path], False) for path in (projection, without_aliases(projection))]
+    families = [systems("life", [path], None) for path in (projection, without_aliases(projection))]
     print_table(
         ["", "ObliQA recall@10", "MAP@10", "GOV.UK evidence", "Conditions", "Manuals", "Journeys", "Without aliases"],
         *(
@@ -138,3 +141,7 @@ def quality(semantic, picture):
         ),
     )
     plot(curves, picture)
+    for name in ("obliqa", "govuk") if semantic else ():
+        questions = [row["question"] for row in json_lines(DATA / name / "questions.jsonl")]
+        same, features = identical(semantic.address, name, questions)
+        print(f"{name}: {same:,} of {len(questions):,} semantic packages are identical with and without {features}")

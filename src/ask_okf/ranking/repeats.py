@@ -11,7 +11,7 @@ from .arrays import Array, narrowed
 from .searchable import Searchable
 from .terms import readable
 
-_LAYOUT = re.compile(r"[\s*_#|•\"“”‘’'`]+|[,.;:!-](?!\d)")
+_LAYOUT = re.compile(r"[*_#|•\"“”‘’'`]+|[,.;:!-](?!\d)")
 """A sign before a digit is part of a figure, and stays."""
 _LIMITING = re.compile(r"\d[\d,.]*|\b(?:no|not|non|never|without|except|unless|before|after|over|under)\b")
 
