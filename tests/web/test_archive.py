@@ -4,7 +4,7 @@ import json
 import pytest
 from guidance import MARKUP
 from playwright.sync_api import expect
-from support import shared, write
+from support import ROOT, shared, write
 
 from ask_okf import Budget
 from ask_okf.canonical import sha256
@@ -77,6 +77,36 @@ def test_the_reader_verifies_and_shows_each_case(page, archive, host, savings, a
     assert verify_site(url, archive).files == sum(path.is_file() for path in archive.rglob("*")) - 1
 
 
+def test_the_reader_speaks_as_the_service_does(page, build, cli, host, tmp_path, accessible):
+    table = "| Route | Fare |\n| --- | --- |\n| North \\| South | £2 |\n| - | - |"
+    old = f"# Fares 2025\n\n1.1 Ferry fares, except as in paragraph 9.9:\n\n{table}\n\nDogs go free."
+    settings = "version = 1\n[[source]]\npath = 'new.md'\neffective_from = 2026-04-01\nsupersedes = 'old.md'"
+    snapshot = build({"old.md": old, "new.md": "# Fares 2026\n\nFerry fares are £3.", "ask-okf.toml": settings})
+    asked = {"all": ("ferry fares", None), "one": ("ferry fares", Budget(max_nodes=1)), "none": ("zeppelin", None)}
+    write(tmp_path, {f"{name}.json": snapshot.ask(*each).to_json() for name, each in asked.items()})
+    cli("export", "archive", *(tmp_path / f"{name}.json" for name in asked), "--approved", "--out", tmp_path / "out")
+    page.goto((url := host(tmp_path / "out")) + "#all")
+    card = page.locator(".card", has_text="Dogs go free.")
+    expect(card.locator("th, td")).to_have_text(["Route", "Fare", "North | South", "£2", "-", "-"])
+    expect(card.locator(".tag")).to_have_text("No longer in force")
+    expect(page.locator(".verdict")).to_contain_text("could not be found in this guidance. See passage")
+    accessible(page)
+    for name, words in (("one", "the limit on passages and concepts"), ("none", "No evidence was found")):
+        page.goto(f"{url}#{name}")
+        expect(page.locator(".verdict")).to_contain_text(words)
+
+
+def test_a_whole_archive_is_an_input_and_other_folders_and_zips_are_explained(cli, archive, library, tmp_path):
+    def export(path, *more):
+        return cli("export", "archive", path, *more, "--out", tmp_path / "again", "--store", library.address)
+
+    assert SAVINGS in (refusal := export(archive).err) and "ferry" in refusal
+    assert export(archive, "--approved").status == 0
+    assert len(list((tmp_path / "again").glob("*/descriptor.json"))) == 2
+    assert "name each file" in export(tmp_path, "--approved").err
+    assert "package.json inside it" in export(ROOT / "tests/fixtures/web/dossier-v1.zip", "--approved").err
+
+
 @pytest.mark.parametrize("victim", ["index", "descriptor", "package", '"record_text"', '"section":"package"', "gone"])
 def test_a_tampered_archive_shows_no_evidence(page, archive, host, savings, export, victim):
     case = case_of(archive, savings)
@@ -96,7 +126,7 @@ def test_a_tampered_archive_shows_no_evidence(page, archive, host, savings, expo
 
 def test_the_originals_case_opens_unchanged(page, export, host, tmp_path):
     [case] = shared("interop/published/archive").iterdir()
-    assert export(case, "--approved").status == 0
+    assert export(case.parent, "--approved").status == 0
     for path in case.rglob("*.json"):
         assert (tmp_path / "archive" / path.relative_to(case.parent)).read_bytes() == path.read_bytes()
     page.goto(host(tmp_path / "archive"))

@@ -59,6 +59,17 @@ def test_it_is_searched_and_browsed(page, site, host, accessible):
     expect(search(page, "constructor __proto__")).to_have_count(0)
 
 
+def test_an_excerpt_of_a_table_is_readable(page, site, host):
+    page.goto(host(site()))
+    expect(page.get_by_role("status")).to_be_empty()
+    expect(search(page, "houseboat")).to_contain_text("Home · Weekly rate; Cottage or flat · £12.50;")
+
+
+def test_opened_from_a_disk_it_says_why_search_does_not_work(page, site):
+    page.goto((site() / "index.html").as_uri())
+    expect(page.get_by_role("status")).to_contain_text("a web host")
+
+
 def test_the_edition_in_force_is_found_first(page, build, cli, host, tmp_path):
     settings = "version = 1\n[[source]]\npath = 'new.md'\neffective_from = 2026-04-01\nsupersedes = 'a.md'"
     build({"a.md": "# Old\n\nFerry: £2.", "new.md": "# New\n\nThe ferry now costs £3.", "ask-okf.toml": settings})
@@ -148,8 +159,16 @@ def test_exporting_again_removes_a_withdrawn_document_and_nothing_of_the_users(b
     assert "index.html" in cli(*out).err and files_in(tmp_path / "out") == before
 
 
-def test_a_folder_that_holds_something_else_is_refused(export, tmp_path):
-    before = files_in(folder := write(tmp_path / "site", BASE))
+def test_an_interrupted_export_is_finished(site):
+    before = files_in(folder := site())
+    (folder / "ask-okf-manifest.json").unlink()
+    (folder / "llms.txt").unlink()
+    assert files_in(site()) == before
+
+
+@pytest.mark.parametrize("files", [BASE, {"index.html": "Ours"}])
+def test_a_folder_that_holds_something_else_is_refused(export, tmp_path, files):
+    before = files_in(folder := write(tmp_path / "site", files))
     assert "--onto" in export("--out", folder).err and files_in(folder) == before
 
 

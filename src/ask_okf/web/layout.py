@@ -56,11 +56,30 @@ def _kind(line: str) -> str:
     return "item" if _ITEM.fullmatch(line) else "paragraph" if line.strip() else "blank"
 
 
+def unbarred(text: str) -> str:
+    """On one line, for an excerpt, with a table's rows run together."""
+    lines = []
+    for line in text.split("\n"):
+        if _kind(line) != "table":
+            lines.append(line)
+        elif not _is_rule(cells := _cells(line)):
+            lines.append(" · ".join(filter(None, cells)) + ";")
+    return " ".join(" ".join(lines).split())
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip().replace("\\|", "|") for cell in _BAR.split(line)[1:-1]]
+
+
+def _is_rule(cells: list[str]) -> bool:
+    """A row of single dashes is data: it is how tables say that there is none."""
+    return all(_RULE.fullmatch(cell) and len(cell) > 2 for cell in cells)
+
+
 def _table(lines: list[str], forms: set[str]) -> Block:
-    cells = [[cell.strip().replace("\\|", "|") for cell in _BAR.split(line)[1:-1]] for line in lines]
+    cells = list(map(_cells, lines))
     rows = tuple(tuple(_marked(cell, forms) for cell in row) for row in cells)
-    # A row of single dashes is data: it is how tables write "none".
-    if all(_RULE.fullmatch(cell) and len(cell) > 2 for cell in cells[1]):
+    if _is_rule(cells[1]):
         return Block("table", columns=rows[0], rows=rows[2:])
     return Block("table", rows=rows)
 

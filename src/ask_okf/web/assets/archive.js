@@ -3,6 +3,7 @@
 
 const archive = document.getElementById("archive");
 const progress = document.getElementById("progress");
+const wording = JSON.parse(archive.dataset.wording);
 const MAX_FILES = 1024;
 const SECONDS = 15;
 let latest = 0;
@@ -88,7 +89,38 @@ function filled(name, values) {
   return copy;
 }
 
-const element = (tag, textContent, more) => Object.assign(document.createElement(tag), { textContent }, more);
+function element(tag, content, properties) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...[content].flat());
+  return made;
+}
+
+function gapView({ code, message, ids }, passages) {
+  const numbers = passages.flatMap(({ record }, index) => (ids?.includes(record.id) ? [index + 1] : []));
+  const see = numbers.length ? ` See passage${numbers.length > 1 ? "s" : ""} ${numbers.join(", ")}.` : "";
+  const summary = wording.summaries[code];
+  if (summary) return element("li", [summary, see, filled("detail", { message })]);
+  return element("li", [message.replace(/max_\w+/g, (name) => wording.limits[name] ?? name), see]);
+}
+
+/** The text as it is, except that a table's bars and rule are drawn. */
+function textView(text) {
+  return text.split(/((?:^\|.*\|$\n?){2,})/m).flatMap((part, index) => {
+    if (index % 2 === 0) return part.trim() ? element("p", part.replace(/^\n+/, "").trimEnd(), { dir: "auto" }) : [];
+    const rows = part.trim().split("\n").map((line) => line.slice(1, -1).split(/(?<!\\)\|/).map((cell) => cell.trim()));
+    const headed = rows.length > 1 && rows[1].every((cell) => cell.length > 2 && /^:?-+:?$/.test(cell));
+    if (headed) rows.splice(1, 1);
+    const cell = (words, row) => element(headed && row === 0 && words ? "th" : "td", words.replaceAll("\\|", "|"));
+    return filled("table", { rows: rows.map((cells, row) => element("tr", cells.map((words) => cell(words, row)))) });
+  });
+}
+
+function cautionsOf(record) {
+  const parts = [...(record.review_status ?? "").split(";"), record.assertion_status].map((part) => part.trim());
+  return Object.entries(wording.cautions).flatMap(([code, plain]) =>
+    parts.filter((part) => part.startsWith(code)).map((part) => plain + part.slice(code.length)),
+  );
+}
 
 function caseView({ descriptor, evidence, files, download }) {
   const records = evidence.selected.map((chosen) => chosen.record);
@@ -96,10 +128,10 @@ function caseView({ descriptor, evidence, files, download }) {
   const names = new Map(records.map((record) => [record.id, `“${record.label}”`]));
   passages.forEach(({ record }, index) => names.set(record.id, `passage ${index + 1}`));
   const named = (id) => names.get(id) ?? id;
-  const routine = evidence.requirements.length ? [] : archive.dataset.routineGaps.split(" ");
+  const routine = evidence.requirements.length ? [] : wording.routine;
   const gaps = [...evidence.conflicts, ...evidence.missing_evidence, ...evidence.budget.omissions]
     .filter((gap) => !routine.includes(gap.code))
-    .map((gap) => element("li", gap.message));
+    .map((gap) => gapView(gap, passages));
   const facts = {
     Concepts: records
       .filter((record) => record.kind !== "evidence")
@@ -112,6 +144,7 @@ function caseView({ descriptor, evidence, files, download }) {
     Version: [descriptor.source_version ?? evidence.bundle.snapshot],
     Identity: [evidence.context_id],
   };
+  const status = evidence.evidence_status === "insufficient" && !passages.length ? "empty" : evidence.evidence_status;
   return filled("case", {
     title: descriptor.title,
     files,
@@ -119,7 +152,7 @@ function caseView({ descriptor, evidence, files, download }) {
     note: [descriptor.observation_kind === "synthetic" && "This case is synthetic.", descriptor.publication_note]
       .filter(Boolean)
       .join(" "),
-    verdict: [filled(evidence.evidence_status, { gaps, scope: evidence.scope })],
+    verdict: [filled(status, { gaps, scope: evidence.scope })],
     count: passages.length === 1 ? "1 passage" : `${passages.length || "No"} passages`,
     passages: passages.map((chosen, index) => passageView(chosen, index + 1, named)),
     facts: Object.entries(facts).flatMap(([name, values]) =>
@@ -137,10 +170,9 @@ function passageView({ record, reasons }, number, named) {
     heading: levels.pop(),
     trail: levels.join(" › "),
     locator,
-    status: [record.review_status, ["inferred", "model-derived"].find((each) => each === record.assertion_status)]
-      .filter(Boolean)
-      .join("; "),
-    text: record.text,
+    cautions: cautionsOf(record).flatMap((caution) => [" ", element("strong", caution, { className: "tag warn" })]),
+    text: textView(record.text),
+    status: record.review_status && [element("strong", "The source’s review status: "), record.review_status],
     reasons: reasons.map((reason) => reason.split(" ").map(named).join(" ")).join("; "),
     authority: record.authority.label || "Not declared",
     source: /^https?:\/\//.test(url) && [element("a", url, { href: url, className: "address" })],

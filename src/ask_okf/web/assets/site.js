@@ -85,6 +85,7 @@ async function search() {
   byId("progress").textContent = found ? summary(found) : "The search could not be loaded. Try again.";
 }
 
+byId("progress").textContent = "";
 byId("form").addEventListener("submit", (event) => {
   event.preventDefault();
   search();

@@ -1,9 +1,9 @@
 """A static archive of chosen packages, with a reader that verifies whatever it shows."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from zipfile import is_zipfile
 
 import msgspec
 
@@ -12,16 +12,18 @@ from ...delivery.replay import replay
 from ...errors import AskOkfError, InputError, NotFoundError, ReplayError
 from ...package import ROUTINE_GAPS, Package, origin_of
 from ...store.store import Store
-from ...text import to_text, words
+from ...text import listed, to_text
 from ..pinned import pinned
 from ..templating import asset, render
+from ..wording import CAUTIONS, GAP_SUMMARIES, LIMIT_PHRASES
 from . import registry
 from .cases import DESCRIPTOR, MAX_CASES, MAX_INDEX_BYTES, About, Case, copied_case, new_case, read_at_most
-from .folder import LANDING, Export
+from .folder import LANDING, Export, slug
 from .manifests import ArchiveManifest
 
 _MAX_INPUT_BYTES = 16 << 20
 _MAX_TITLE = 120
+_WORDING = {"routine": ROUTINE_GAPS, "summaries": GAP_SUMMARIES, "limits": LIMIT_PHRASES, "cautions": CAUTIONS}
 
 
 class _Labelled(msgspec.Struct):
@@ -31,7 +33,7 @@ class _Labelled(msgspec.Struct):
 def export_archive(
     inputs: Sequence[Path], store: Store, *, approved: bool = False, warn: Callable[[str], None] = lambda _: None
 ) -> Export:
-    """Each input is a registry, a saved package or a case's folder. The last two need `approved`.
+    """Each input is a registry, or with `approved` a saved package, another archive or one of its cases.
 
     Raises AskOkfError, also for evidence that the store has since withdrawn.
     """
@@ -45,12 +47,12 @@ def export_archive(
             raise InputError(f'Two cases have the same {what}, "{repeated[0]}". Rename or remove one.')
     for case in cases:
         _check_publishable(case, store, warn)
-    index = encode({"schema": "okf-context-archive-index.v1", "cases": [_listed(case) for case in cases]})
+    index = encode({"schema": "okf-context-archive-index.v1", "cases": [_index_entry(case) for case in cases]})
     if len(index) > MAX_INDEX_BYTES:
         raise InputError(f"The list of cases is over the limit of {MAX_INDEX_BYTES:,} bytes. Shorten their titles.")
     reader = {name: asset(name) for name in ("archive.js", "reader.css", "icon.svg")}
     files = {f"{case.folder}/{path}": data for case in cases for path, data in case.files.items()}
-    page = render("archive.html", index=pin_of(index), routine_gaps=ROUTINE_GAPS)
+    page = render("archive.html", index=pin_of(index), wording=encode(_WORDING).decode())
     files |= reader | {"index.json": index, LANDING: page}
     manifest = ArchiveManifest(
         schema="okf-context-archive-artifacts.v1", files=pinned(files), exporter_files=pinned(reader)
@@ -60,7 +62,11 @@ def export_archive(
 
 def _cases_in(path: Path, approved: bool) -> list[Case]:
     if path.is_dir():
-        case = copied_case(path)
+        if not (descriptors := [*path.glob(DESCRIPTOR)] or sorted(path.glob(f"*/{DESCRIPTOR}"))):
+            raise InputError(f"{path} is not an archive or a case of one. To publish saved packages, name each file.")
+        cases = [copied_case(each.parent) for each in descriptors[: MAX_CASES + 1]]
+    elif is_zipfile(path):
+        raise InputError(f"{path} is a zip, and an archive publishes no sources. Give the package.json inside it.")
     else:
         data = read_at_most(path, _MAX_INPUT_BYTES)
         try:
@@ -72,19 +78,20 @@ def _cases_in(path: Path, approved: bool) -> list[Case]:
             raise type(error)(f"{path}: {error}") from None
         if package is None:
             return registry.registered_cases(text, path)
-        case = new_case(_about(path, package), package)
+        cases = [new_case(_about(path, package), package)]
     if not approved:
+        questions = listed((f'"{case.package.question[:200]}"' for case in cases), MAX_CASES)
         raise InputError(
-            f'An archive makes questions public, and {path} asks "{case.package.question[:200]}". '
+            f"An archive makes questions public, and {path} asks {questions}. "
             "Check that no question holds personal information, then add --approved."
         )
-    return [case]
+    return cases
 
 
 def _about(path: Path, package: Package) -> About:
     question, origin = " ".join(package.question.split()), origin_of(package)
     return About(
-        id=re.sub("[^a-z0-9]+", "-", " ".join(words(path.stem)))[:80].strip("-") or package.context_id[-12:],
+        id=slug(path.stem, 80) or package.context_id[-12:],
         title=question if len(question) <= _MAX_TITLE else question[: _MAX_TITLE - 1] + "…",
         source_version=origin[1] if origin else None,
         engine_id=None,
@@ -112,7 +119,7 @@ def _check_publishable(case: Case, store: Store, warn: Callable[[str], None]) ->
         ) from None
 
 
-def _listed(case: Case) -> dict[str, object]:
+def _index_entry(case: Case) -> dict[str, object]:
     return {
         "id": case.about.id,
         "title": case.about.title,

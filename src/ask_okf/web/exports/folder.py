@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,7 +12,7 @@ from msgspec import structs
 
 from ...canonical import encode, sha256
 from ...errors import InputError, IntegrityError
-from ...text import counted, listed
+from ...text import counted, listed, words
 from ..pinned import PinnedFile
 from .manifests import Manifest, SiteManifest, kept_by, manifest_in, pins_of
 
@@ -30,12 +31,18 @@ class Export:
         return {**self.content, self.manifest.NAME: encode(self.manifest)}
 
 
+def slug(text: str, most: int) -> str:
+    """Safe in a file's name and in an address. It may be empty."""
+    return re.sub("[^a-z0-9]+", "-", " ".join(words(text)))[:most].strip("-")
+
+
 def write(export: Export, folder: Path) -> None:
     """Into a new folder, or in place of an earlier export, whose other files are removed. Raises InputError."""
     files, earlier = export.files, manifest_in(folder, type(export.manifest))
     if earlier and kept_by(earlier) is not None:
         raise InputError(f"{folder} is a site with an overlay. {_UNTOUCHED} Use --onto with a fresh copy of the site.")
-    if not earlier and (others := [path for path in _visible(folder) if path not in files]):
+    # What an interrupted export left is not in the way.
+    if not earlier and (others := [path for path in _visible(folder) if not _holds(folder / path, files.get(path))]):
         remedy = "Choose a new folder" + ", or add to the site with --onto" * isinstance(export.manifest, SiteManifest)
         raise InputError(f"{folder} already holds {listed(others, 3)}. {_UNTOUCHED} {remedy}.")
     ours = {each.path: each.sha256 for each in earlier.files} if earlier else {}
@@ -130,9 +137,13 @@ def _collisions(folder: Path, files: Mapping[str, bytes], replaceable: Mapping[s
     return sorted(found)
 
 
+def _holds(path: Path, data: bytes | None) -> bool:
+    return data is not None and path.is_file() and path.read_bytes() == data
+
+
 def _put(folder: Path, files: Mapping[str, bytes]) -> None:
     for path, data in files.items():
-        if not ((target := folder / path).is_file() and target.read_bytes() == data):
+        if not _holds(target := folder / path, data):
             target.parent.mkdir(parents=True, exist_ok=True)
             (partial := target.with_name(f".{target.name}.partial")).write_bytes(data)
             partial.replace(target)

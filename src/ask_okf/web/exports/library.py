@@ -1,16 +1,14 @@
 """A bundle's public documents, and the address of each in an exported site."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ...canonical import encode, sha256
 from ...store.snapshot import DocumentInfo, PassageInPlace, Snapshot
-from ...text import words
 from ..links import anchor
 from ..outline import PAGE_PASSAGES
-from .folder import LANDING
+from .folder import LANDING, slug
 
 FOLDER = "library"
 """Holds all but the landing page, `llms.txt` and the manifest, so that an overlay takes few names."""
@@ -41,8 +39,8 @@ def documents_of(snapshot: Snapshot) -> Iterator[Document]:
         for start, end in zip(starts, [*starts[1:], len(places)], strict=False):
             info = infos[places[start].record.id]
             seen[key := (source.name, info.title)] += 1
-            slug = re.sub("[^a-z0-9]+", "-", " ".join(words(info.title)))[:60].strip("-") or "document"
-            yield Document(info, f"{FOLDER}/{slug}-{sha256(encode([*key, seen[key]]))[:12]}", places[start:end])
+            name = slug(info.title, 60) or "document"
+            yield Document(info, f"{FOLDER}/{name}-{sha256(encode([*key, seen[key]]))[:12]}", places[start:end])
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from math import log
 from ...canonical import Value, encode
 from ...ranking.terms import QUIET, searchable_words, stems
 from ...store.snapshot import PassageInPlace
+from ..layout import unbarred
 from ..standing import cautions
 from .library import FOLDER, SiteLinks
 
@@ -81,6 +82,6 @@ def _share(place: PassageInPlace) -> float:
 
 
 def _result(place: PassageInPlace, links: SiteLinks) -> Result:
-    record, text = place.record, " ".join(place.record.text.split())
+    record, text = place.record, unbarred(place.record.text)
     excerpt = text if len(text) <= _EXCERPT else text[:_EXCERPT].rsplit(" ", 1)[0] + " …"
     return Result(record.label, record.locator, cautions(record), excerpt, links.passage(record.id))

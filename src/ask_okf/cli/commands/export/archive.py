@@ -10,7 +10,11 @@ from ._shared import add_check, report
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "inputs", nargs="+", type=Path, metavar="INPUT", help="a saved package, a registry, or a case of an archive"
+        "inputs",
+        nargs="+",
+        type=Path,
+        metavar="INPUT",
+        help="a saved package, a registry, or an archive or one of its cases",
     )
     parser.add_argument(
         "--out", type=Path, required=True, metavar="FOLDER", help="a new folder, or an earlier archive to replace"
