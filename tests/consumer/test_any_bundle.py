@@ -231,6 +231,24 @@ def test_a_weakness_is_noted_before_any_call(cli, folder, old, new, note):
     assert note in cli("eval", "check-gold").out
 
 
+def test_a_frozen_pack_is_promoted_from_a_copy_of_its_run_which_shows_the_seal(cli, folder, typing, tmp_path):
+    rewrite(folder, "questions:", "evidence_class: held-out\npromotion_claim_eligible: true\nquestions:")
+    seal = json.loads(cli("eval", "freeze", "--json").out)["study_sha256"]
+    with fake_endpoint(lambda request: completion({"answers": [careful(request)]})) as server:
+        models = {name: {"kind": "openai", "base_url": server.url, "model": name} for name in "ab"}
+        (folder / "models.yaml").write_text(json.dumps({"models": models}))
+        cli("eval", "run", "m")
+    typing("yes\nyes\n\n" * 2)
+    cli("eval", "review", "runs/m", "--reviewer", "Test Reviewer")
+    sent = shutil.copytree(folder / "runs/m", tmp_path / "sent")
+    ran = cli("eval", "score", sent, "--store", tmp_path / "no-store")
+    assert (ran.status, seal in ran.out, seal in (sent / "report.html").read_text("utf-8")) == (0, True, True)
+
+    rewrite(sent, "£16,000", "£17,000")
+    report = json.loads(cli("eval", "score", sent, "--json").out)
+    assert (report["technical_gate_pass"], report["promotion_eligible"], report["seal"]) == (True, False, None)
+
+
 def test_freezing_says_if_the_pack_could_never_be_promoted(cli, folder):
     rewrite(folder, "questions:", "evidence_class: held-out\nquestions:")
     assert "cannot be promoted" in cli("eval", "freeze").err

@@ -59,3 +59,8 @@ def test_a_brief_cannot_be_edited(run, cli):
 def test_a_report_never_replaces_a_record(run, cli, name):
     before = (run / name).read_bytes()
     assert (cli("eval", "score", run, "--out", run / name).status, (run / name).read_bytes()) == (2, before)
+
+
+def test_a_mistyped_run_is_named(run, cli):
+    ran = cli("eval", "score", "lanturn")
+    assert (ran.status, "There is no lanturn" in ran.err) == (2, True)

@@ -15,7 +15,7 @@ from ..files import written_json
 from .answer import ASSISTED, ManualReview, Submitted, read_answers
 from .asking import asked_in
 from .cells import ANSWERS, PROMPT, STDERR, STDOUT, CellFiles, Receipt, cells_in
-from .matrix import matrix_digest, read_matrix, why_not_held_out
+from .matrix import matrix_digest, read_matrix, study_digest, why_not_held_out
 from .models import identity_of
 from .reading import read_bytes
 from .replies import answers_from
@@ -49,6 +49,8 @@ def _add_run(study: Study[Any], run: Path, submission: Submission) -> None:
     if matrix.artifacts != study.artifacts:
         raise InputError(f"{run} evaluated another bundle, or another version of it. Name its pack with --gold.")
     submission.not_held_out += why_not_held_out(study, matrix)
+    if matrix.seal and matrix.seal.study_sha256 == study_digest(study):
+        submission.seal = matrix.seal.study_sha256
     for files in cells_in(run):
         receipt = files.receipt()
         submission.cells.append(CellSummary(cell=files.cell, status=receipt.status, sandbox=receipt.start.sandbox))

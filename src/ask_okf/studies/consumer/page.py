@@ -12,7 +12,7 @@ _MOST_LISTED = 200
 
 def headline(report: Report) -> str:
     if report.promotion_eligible:
-        return "Eligible for promotion: every gate passed, on held-out questions."
+        return "Eligible for promotion: every gate that it needs was passed, on held-out questions."
     if report.technical_gate_pass:
         return "The technical gate passed, but this is not evidence for promotion."
     return "The technical gate failed."

@@ -93,6 +93,8 @@ class Report(Struct, frozen=True, kw_only=True):
     gold_pack: PackSummary
     counts_as: EvidenceClass
     """The pack's class, unless nothing shows that it was held out."""
+    seal: str | None
+    """The digest that `eval freeze` gave, if this is a run of that very pack."""
     artifacts: Mapping[str, str]
     responses: int
     responses_scored: int

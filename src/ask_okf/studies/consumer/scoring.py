@@ -27,6 +27,7 @@ class Submission:
     """A sentence for each cell whose files do not agree with its receipt."""
     not_held_out: list[str] = field(default_factory=list)
     """Reasons to think that a model could have met the questions or their expectations before."""
+    seal: str | None = None
 
 
 def score(study: Study[Any], submission: Submission, *, allow_incomplete: bool = False) -> Report:
@@ -48,6 +49,7 @@ def score(study: Study[Any], submission: Submission, *, allow_incomplete: bool =
     return Report(
         gold_pack=study.summary,
         counts_as="development-calibration" if submission.not_held_out else study.pack.evidence_class,
+        seal=submission.seal,
         artifacts=study.artifacts,
         responses=len(submission.answers),
         responses_scored=len(results),

@@ -39,6 +39,8 @@ def run(arguments: Namespace) -> int:
     from ....studies.consumer.scoring import score
     from ....studies.files import rewrite, written_json
 
+    if absent := next((path for path in arguments.answers if not path.exists()), None):
+        raise InputError(f"There is no {absent}. Name a run folder, such as runs/first, or files of answers.")
     folder = next((path for path in arguments.answers if path.is_dir()), None)
     study = study_as_run(arguments, folder)
     records = (path for run in arguments.answers for path in (*run.glob("*/*"), run / MATRIX_FILE, run / PACK_COPY))
@@ -82,6 +84,8 @@ def _summarise(report: "Report") -> None:
     say(headline(report), "green" if report.promotion_eligible else "yellow" if report.technical_gate_pass else "red")
     for blocker in report.promotion_blockers:
         say(f"- {blocker}")
+    if report.seal:
+        say(f"The pack's seal is {report.seal}.", "dim")
 
 
 def _section(title: str, lines: list[str]) -> None:
