@@ -1,4 +1,7 @@
-"""From the click on Ask to a painted package of 64 passages, in Chromium. And what a site costs to export."""
+"""From the click on Ask to a painted package of 64 passages, in Chromium. And what a site costs to export.
+
+At that paint every passage is in the page. Those far below the screen are laid out in the next frame.
+"""
 
 import re
 import shutil

@@ -226,6 +226,7 @@ def test_a_mismatch_shows_no_evidence_even_after_a_good_link(page, service):
     page.get_by_label("Review link").fill(link)
     page.keyboard.press("Enter")
     expect(page.locator("#results")).to_contain_text("Verified.")
+    expect(page.locator("#linked")).to_be_hidden()
 
 
 def test_a_damaged_link_says_so_and_can_be_pasted_again(page, service):

@@ -27,8 +27,11 @@ async function send(fields, returningTo) {
   if (!results) return showProblem(problem);
   if (returningTo === undefined) paintTopFirst(results);
   byId("results").replaceWith(results);
-  // The service can refuse a link that looks whole here, and then another must be pasted.
-  if (results.querySelector("[role=alert]")) byId("link-field")?.toggleAttribute("hidden", false);
+  if (byId("linked")) {
+    // After a refusal another link can be pasted, and the address's question must not stand above its evidence.
+    if (results.querySelector("[role=alert]")) byId("link-field").hidden = false;
+    if (!fields.link.endsWith(location.hash)) byId("linked").hidden = true;
+  }
   for (const button of results.querySelectorAll("[data-copy]")) button.hidden = !navigator.clipboard;
   history.replaceState({ fields, scrolled: returningTo ?? 0 }, "");
   results.focus({ preventScroll: true });
