@@ -127,3 +127,15 @@ def test_every_line_of_the_template_works(cli, tmp_path, build):
     assert passages(build(files))
     snapshot = build({"ask-okf.toml": re.sub(r"(?m)^# (?=\w+ = |\[\[)", "", template)})
     assert snapshot.title == "Benefits manual" and snapshot.ask("capital limit").requirements
+
+
+@pytest.mark.parametrize("name", ["ask-okf.toml.txt", "ask_okf.toml"])
+def test_settings_under_a_slightly_wrong_name_stop_the_build(build, name):
+    with pytest.raises(AskOkfError, match="looks like the settings"):
+        build({"a.md": "Text.", "memo.md": "Secret.", name: 'restricted = "memo.md"'})
+
+
+def test_a_mistyped_exclusion_gets_a_warning(build):
+    files = {"a.md": "Text.", "archive/old.md": "Old.", "ask-okf.toml": 'exclude = ["arhcive", "*.bak"]'}
+    (warning,) = build(files).report.warnings
+    assert '"arhcive" names no file' in warning.message

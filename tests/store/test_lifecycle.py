@@ -155,3 +155,72 @@ def test_racing_builds_lose_no_version(tmp_path, store):
         versions = set(pool.map(build, range(6)))
     assert {each.version for each in store.bundles()[0].versions} == versions
     assert all(store.served("race", version).verify() for version in versions)
+
+
+def moved(tmp_path, old, new):
+    (tmp_path / "sources" / new).parent.mkdir(exist_ok=True)
+    (tmp_path / "sources" / old).rename(tmp_path / "sources" / new)
+
+
+@pytest.mark.parametrize("how", ["restricted", "withdrawn"])
+def test_a_file_that_was_edited_and_then_moved_goes_in_its_earlier_forms_too(build, store, tmp_path, how):
+    first = build({"a.md": RULE.format(1), "memo.md": MEMO})
+    second = build({"memo.md": MEMO + "More."})
+    moved(tmp_path, "memo.md", "internal/note.md")
+    build({"ask-okf.toml": 'restricted = "internal"' if how == "restricted" else ""})
+    if how == "withdrawn":
+        store.withdraw("internal/note.md")
+    assert not first.search("marzipan") and not second.search("marzipan") and first.search("limit")
+
+
+def test_withdrawing_an_archived_file_spares_the_one_that_took_its_name(build, store, tmp_path):
+    first = build({"scheme.md": RULE.format(1)})
+    moved(tmp_path, "scheme.md", "old/2025.md")
+    build({"scheme.md": RULE.format(2)})
+    store.withdraw(tmp_path / "sources/old/2025.md", purge=True)
+    assert "£2" in served(store) and not first.search("limit")
+
+
+def test_a_restricted_file_that_is_also_excluded_is_withdrawn_from_earlier_versions(build):
+    old = build({"a.md": RULE.format(1), "memo.md": MEMO})
+    build({"ask-okf.toml": 'restricted = "memo.md"\nexclude = "memo.md"'})
+    assert not old.search("marzipan")
+
+
+def test_a_withdrawal_can_be_undone_after_its_versions_are_pruned(build, store, tmp_path):
+    build({"a.md": RULE.format(1), "memo.md": MEMO})
+    store.withdraw("memo.md")
+    build({})
+    store.prune(force=True)
+    store.reinstate(tmp_path / "sources/memo.md")
+    assert build({}).search("marzipan")
+
+
+def test_a_build_warns_once_of_a_withdrawn_file_that_comes_back_changed(build, store):
+    build({"a.md": RULE.format(1), "memo.md": MEMO})
+    store.withdraw("memo.md")
+    assert [each.name for each in build({"memo.md": MEMO + "More."}).report.warnings] == ["memo.md"]
+    assert not build({"a.md": RULE.format(2)}).report.warnings
+
+
+def test_a_declaration_that_names_a_withdrawn_file_is_told_so(build, store):
+    build({"a.md": RULE.format(1), "memo.md": MEMO, "ask-okf.toml": '[[concept]]\nname = "Door"\npassages = "memo.md"'})
+    store.withdraw("memo.md")
+    with pytest.raises(AskOkfError, match=r"memo\.md was skipped.*withdrawn"):
+        build({})
+
+
+def test_a_build_that_loses_a_whole_folder_is_held(build, tmp_path, cli):
+    build({"a.md": RULE.format(1), "memos/memo.md": MEMO})
+    (tmp_path / "sources/memos").rename(tmp_path / "away")
+    (tmp_path / "sources/memos").symlink_to(tmp_path / "unmounted")
+    assert "memos/memo.md" in build({}).report.held_because
+    assert "memos/memo.md: CANNOT BE READ" in cli("diff").out
+
+
+def test_other_guidance_does_not_replace_the_only_bundle_unless_that_is_named(build, store, tmp_path):
+    build({"a.md": RULE.format(1)})
+    other = write(tmp_path / "other", {"memo.md": MEMO})
+    assert "--bundle" in store.build(other).report.held_because and "£1" in served(store)
+    assert store.build(write(tmp_path / "sources", {"a.md": RULE.format(2)})).report.released
+    assert store.build(other, bundle="test").report.released

@@ -46,7 +46,7 @@ class Compiler:
         sources = {each.found.name: self._draft(settings, each, editions.of.get(each.found.name)) for each in loaded}
         self._link(sources, readings, frozenset(each.name for each in skipped if each.kind == "listing"))
         note_later_changes(sources, editions)
-        declarations = self._declare(findings, sources)
+        declarations = self._declare(findings, sources, skipped)
         requirements = (*(r for graph in graphs for r in graph.requirements), *declarations.requirements)
 
         withheld = _withheld(sources, {record_id for each in requirements for record_id in each.required})
@@ -75,11 +75,11 @@ class Compiler:
             url=settings.url or "",
             imported=only.bundle if only else None,
             unreadable=tuple(each.name for each in skipped if each.kind in ("unreadable", "empty")),
-            restricted=tuple(found.name for found in findings.files if found.settings.restricted),
+            restricted=findings.restricted,
             rebuild_on=min((day for day in editions.changes if day > self.today), default=None),
         )
         visible = {name: reading for name, reading in readings.items() if sources[name].access != "restricted"}
-        warnings = [*_warnings(readings), *editions.warnings, *unrelated_twins(visible, editions)]
+        warnings = [*findings.warnings, *_warnings(readings), *editions.warnings, *unrelated_twins(visible, editions)]
         return manifest, [Notice(*warning) for warning in sorted(warnings)]
 
     def _draft(self, settings: Settings, loaded: Loaded, edition: Edition | None) -> SourceDraft:
@@ -113,12 +113,12 @@ class Compiler:
             message = f"A passage refers to {listed(wordings, 3)}, which could not be found in the bundle."
             draft(place).notes += (Note("unresolved_reference", message),)
 
-    def _declare(self, findings: Findings, sources: dict[str, SourceDraft]) -> Declarations:
+    def _declare(self, findings: Findings, sources: dict[str, SourceDraft], skipped: list[Skipped]) -> Declarations:
         pin = pin_of(findings.settings_data)
         standing = standing_of(
             self.bundle, findings.settings, Governance(), pin, url="", first_seen=self.first_seen(pin)
         )
-        declarations = Declarations(findings.settings, standing, sources)
+        declarations = Declarations(findings.settings, standing, sources, skipped)
         if findings.settings_path:
             self.objects.put(findings.settings_data)
             # The file names what is restricted, so only the concepts that it declares are served.

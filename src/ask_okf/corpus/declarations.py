@@ -1,6 +1,6 @@
 """Turn the concepts, relationships, conflicts and requirements in the settings into records and assertions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import product
 
@@ -13,6 +13,7 @@ from ..text import suggestion, words
 from .drafts import Draft, SourceDraft, new_id, relate
 from .format import Declared
 from .naming import find_passages, split_name
+from .notices import Skipped
 from .records import Standing
 from .settings import (
     SETTINGS_NAME,
@@ -30,8 +31,11 @@ _MAX_NAMED = 100
 class Declarations:
     """Applies the settings to the drafts. Raises SettingsError for a name that fits nothing."""
 
-    def __init__(self, settings: Settings, standing: Standing, sources: Mapping[str, SourceDraft]) -> None:
+    def __init__(
+        self, settings: Settings, standing: Standing, sources: Mapping[str, SourceDraft], skipped: Iterable[Skipped]
+    ) -> None:
         self._settings, self._standing, self._sources = settings, standing, sources
+        self._skipped = {each.name: each.reason for each in skipped}
         self._basis = standing.concept("", "", "", "settings")
         self._concepts: dict[tuple[str, ...], list[Draft]] = {}
         for source in sources.values():
@@ -145,7 +149,11 @@ class Declarations:
         return self._passages(name) if is_passage else [self._concept(name)]
 
     def _passages(self, name: str) -> list[Draft]:
-        file, place = split_name(name, self._sources)
+        try:
+            file, place = split_name(name, self._sources)
+        except InputError:
+            file, place = split_name(name, [*self._sources, *self._skipped])
+            raise InputError(f"{file} was skipped, so nothing can name it. {self._skipped[file]}") from None
         drafts = self._sources[file].passages
         passages = [draft.passage or Passage(text="", locator="", number=draft.record.id) for draft in drafts]
         found = [drafts[position] for position in find_passages(place, file, passages)]

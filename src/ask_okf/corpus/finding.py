@@ -1,6 +1,7 @@
 """Find the files to build, name them, and apply the settings that lie beside them."""
 
 import os
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,7 @@ from .settings import SETTINGS_NAME, Settings, SourceSettings, matches, parse_se
 _STUDY_MARKS = ({"trial.toml"}, {"matrix.json", ".started"})
 """Files that mark the folder of a trial or an evaluation run. Models' answers must never become evidence."""
 _MAX_DEPTH = 64
+_MISNAMED = re.compile(r"ask[-_ ]?okf\.toml(?:\.txt|\.toml)?", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,13 @@ class Findings:
     settings: Settings
     settings_path: Path | None
     settings_data: bytes
+    warnings: tuple[tuple[str, str], ...]
+
+    @property
+    def restricted(self) -> tuple[str, ...]:
+        """Excluded files count too: earlier versions must stop serving them all the same."""
+        left_out = (name for name in self.excluded if self.settings.for_source(name).restricted)
+        return tuple(sorted([*(found.name for found in self.files if found.settings.restricted), *left_out]))
 
 
 def find_sources(sources: Sequence[str], *, store: Path | None = None) -> Findings:
@@ -53,8 +62,7 @@ def find_sources(sources: Sequence[str], *, store: Path | None = None) -> Findin
     settings = parse_settings(data)
     names = _names(walked, settings_path)
     excluded = {name for name in names.values() if any(matches(name, pattern) for pattern in settings.exclude)}
-    if settings_path:
-        _check_patterns(settings, settings_path.parent, list(names.values()))
+    warnings = _check_patterns(settings, settings_path.parent, list(names.values())) if settings_path else ()
     files = [
         Found(name, path, settings.for_source(name), path in walked, is_manifest(path))
         for path, name in names.items()
@@ -62,7 +70,12 @@ def find_sources(sources: Sequence[str], *, store: Path | None = None) -> Findin
     ]
     files += [Found(name := url.partition("#")[0], url, settings.for_source(name), True, True) for url in addresses]
     return Findings(
-        tuple(sorted(files, key=lambda found: found.name)), tuple(sorted(excluded)), settings, settings_path, data
+        tuple(sorted(files, key=lambda found: found.name)),
+        tuple(sorted(excluded)),
+        settings,
+        settings_path,
+        data,
+        warnings,
     )
 
 
@@ -91,11 +104,15 @@ def _walk(folder: Path, store: Path | None, depth: int = 0) -> Iterator[Path]:
 
 def _settings_path(walked: dict[Path, list[Path]]) -> Path | None:
     found = {path for paths in walked.values() for path in paths if path.name.lower() == SETTINGS_NAME}
+    misnamed = [path for paths in walked.values() for path in paths if _MISNAMED.fullmatch(path.name)]
     for root, paths in walked.items():
         # Building part of a folder must not lose what its settings restrict.
         if found.isdisjoint(paths):
             above = (folder / SETTINGS_NAME for folder in root.parents)
             found.update([path for path in above if path.is_file()][:1])
+    if misnamed and not found:
+        # It would be passed over, or served as a document, and so would the files that it restricts.
+        raise SettingsError(f"{misnamed[0]} looks like the settings. Rename it to {SETTINGS_NAME}, or remove it.")
     if len(found) > 1:
         raise SettingsError(
             f"A bundle has one settings file, but these sources have several: {listed(map(str, sorted(found)))}. "
@@ -134,11 +151,18 @@ def _name(path: Path, base: Path) -> str:
     return unicodedata.normalize("NFC", os.fsencode(path.relative_to(base).as_posix()).decode(errors="replace"))
 
 
-def _check_patterns(settings: Settings, folder: Path, names: list[str]) -> None:
+def _check_patterns(settings: Settings, folder: Path, names: list[str]) -> tuple[tuple[str, str], ...]:
     """A mistyped name must not leave a restricted file public. Files that are there but not being built count."""
-    patterns = [*settings.restricted, *(source.path for source in settings.source)]
-    unmatched = [pattern for pattern in patterns if not any(matches(name, pattern) for name in names)]
+    strict = [*settings.restricted, *(source.path for source in settings.source)]
+    unmatched = [each for each in (*strict, *settings.exclude) if not any(matches(name, each) for name in names)]
     beside = [_name(path, folder) for path in _walk(folder, None)] if unmatched else []
+    warnings = []
     for pattern in unmatched:
         if not any(matches(name, pattern) for name in beside):
-            raise SettingsError(f'In {SETTINGS_NAME}: "{pattern}" names no file.{suggestion(pattern, beside)}')
+            problem = f'"{pattern}" names no file.{suggestion(pattern, beside)}'
+            if pattern in strict:
+                raise SettingsError(f"In {SETTINGS_NAME}: {problem}")
+            # An exclusion may be waiting for files that come and go, such as *.bak.
+            if not any(mark in pattern for mark in "*?["):
+                warnings.append((SETTINGS_NAME, f"The exclusion {problem}"))
+    return tuple(warnings)

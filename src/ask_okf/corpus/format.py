@@ -149,6 +149,14 @@ class Manifest(Value, frozen=True, kw_only=True):
     rebuild_on: date | None = None
     """The first day on which a verdict of this build (in force, stale) is out of date."""
 
+    @property
+    def is_semantic(self) -> bool:
+        return "vectors" in self.tables.arrays
+
+    def could_not_read(self, name: str) -> bool:
+        """Whether the build failed on this file, or on a folder above it."""
+        return any(f"{name}/".startswith(f"{each}/") for each in self.unreadable)
+
 
 def lookup_key(record_id: str) -> int:
     """A fixed-width stand-in for an ID, by which a record's ordinal is found."""

@@ -82,7 +82,8 @@ class Loader:
                 if isinstance(data, Skipped):
                     finish(found.name, data)
                 elif (pin := pin_of(data)).sha256 in self.withdrawn:
-                    finish(found.name, Skipped(found.name, "It was withdrawn.", "withdrawn"))
+                    reason = "It was withdrawn. Remove it, or serve it again with `ask-okf withdraw --undo`."
+                    finish(found.name, Skipped(found.name, reason, "withdrawn"))
                 elif graph:
                     finish(
                         found.name, Loaded(found, pin if found.settings.restricted else self.objects.put(data), graph)

@@ -94,6 +94,7 @@ class Corpus:
             self.catalogue,
             titles=tuple("" if n in positions else title for n, title in enumerate(self.catalogue.titles)),
             concepts=tuple(concept for concept in self.catalogue.concepts if concept.id not in ids),
+            requirements=tuple(each for each in self.catalogue.requirements if ids.isdisjoint(each.when_all)),
             withheld=tuple(sorted(self.withheld | ids)),
         )
         kept = ~np.isin(self.arrays["id_ordinals"], list(gone))

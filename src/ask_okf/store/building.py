@@ -11,15 +11,14 @@ from ..assembly.engine import DEFAULT_ENGINE, engine_id
 from ..canonical import Pin, encode
 from ..corpus.compiling import Compiler
 from ..corpus.finding import find_sources
-from ..corpus.format import Manifest
 from ..corpus.importing import import_corpus
 from ..corpus.indexing import Indexer
 from ..corpus.loading import Loader, Progress
-from ..corpus.notices import Notice, Skipped
+from ..corpus.notices import Skipped
 from ..corpus.reading import Corpus
 from ..errors import AskOkfError, InputError, SourceError
 from ..package import VERSION_DIGITS
-from ..text import counted, listed
+from ..text import counted
 from ..workers import Workers
 from .backend import Backend
 from .leases import building
@@ -27,6 +26,7 @@ from .log import Built, History
 from .objects import StoredCache, capture_key
 from .releasing import release
 from .report import BuildReport
+from .reviewing import cautions, reason_to_hold
 from .shelf import Shelf
 
 
@@ -35,6 +35,7 @@ def build(
     sources: Sequence[str],
     bundle: str,
     *,
+    named: bool,
     semantic: bool,
     hold: bool,
     strict: bool,
@@ -61,15 +62,11 @@ def build(
         pin = shelf.objects.put(encode(manifest), compress=True)
         version = pin.sha256[:VERSION_DIGITS]
         history = log.history()
-        if (
-            not semantic
-            and history.released
-            and "vectors" in shelf.manifest(history.version(None).manifest).tables.arrays
-        ):
-            warnings.append(Notice(bundle, "The last release ranked by meaning, and this does not. Add --semantic."))
+        warnings += cautions(shelf, history, manifest)
         files = {source.file.sha256 for source in manifest.sources if source.access != "restricted"}
         unchanged = history.released == version and files.isdisjoint(history.hidden | history.versions[version].purged)
-        held_because = "" if unchanged else _loss(shelf, history, manifest) or ("Held on request." if hold else "")
+        doubt = reason_to_hold(shelf, history, manifest, named=named)
+        held_because = "" if unchanged else doubt or ("Held on request." if hold else "")
         if not unchanged:
             log.add(Built(pin, held_because))
             if not held_because:
@@ -127,12 +124,3 @@ def _latest(shelf: Shelf, history: History) -> Corpus | None:
     with suppress(AskOkfError):  # a damaged version must not stop the build that would mend it
         return shelf.assembler(history.kept[-1], frozenset()).corpus if history.kept else None
     return None
-
-
-def _loss(shelf: Shelf, history: History, manifest: Manifest) -> str:
-    """Why a build must wait for its owner: it lost a file that is being served."""
-    if not history.released or not manifest.unreadable:
-        return ""
-    served = {source.name for source in shelf.manifest(history.version(None).manifest).sources if source.passages}
-    lost = [name for name in manifest.unreadable if name in served and name not in manifest.restricted]
-    return f"The released version has {listed(lost, 5)}, which can no longer be read." if lost else ""

@@ -101,10 +101,11 @@ def _sources(a: Corpus, b: Corpus) -> Iterator[SourceChange]:
         else:
             yield SourceChange(name, "added", notes=(f"Passages: {source.passages:,}.",))
     for name in old.keys() - new.keys() - renamed:
-        lost = name in b.manifest.unreadable
+        lost = b.manifest.could_not_read(name)
         yield SourceChange(name, "restricted" if name in b.manifest.restricted else "unreadable" if lost else "removed")
-    for name in set(b.manifest.unreadable) - set(a.manifest.unreadable) - old.keys():
-        yield SourceChange(name, "unreadable", notes=("It is new, so nothing that was served is lost.",))
+    for name in set(b.manifest.unreadable) - set(a.manifest.unreadable):
+        if not any(f"{each}/".startswith(f"{name}/") for each in old):
+            yield SourceChange(name, "unreadable", notes=("It is new, so nothing that was served is lost.",))
 
 
 def _passages(corpus: Corpus, position: int) -> list[Entry]:
@@ -213,6 +214,7 @@ def _settings(a: Corpus, b: Corpus) -> Iterator[str]:
             "Scope": manifest.scope,
             "Limitations": " ".join(manifest.limitations),
             "Language": manifest.language,
+            "Ranking": "by words and meaning" if manifest.is_semantic else "by words",
         }
 
     def declared(corpus: Corpus) -> set[str]:

@@ -1,5 +1,6 @@
 """Make a version the one that is served."""
 
+from .forms import forms_of
 from .log import History, Released, Version
 from .shelf import Shelf
 
@@ -12,14 +13,14 @@ def release(shelf: Shelf, bundle: str, version: str) -> History:
 def _release(shelf: Shelf, history: History, version: Version) -> Released | None:
     manifest = shelf.manifest(version.manifest)
     public = {source.file.sha256 for source in manifest.sources if source.access != "restricted"}
-    restricted = {source.file.sha256 for source in manifest.sources if source.access == "restricted"}
-    names = set(manifest.restricted)
+    manifests = [shelf.manifest(other.manifest) for other in history.kept] if manifest.restricted else []
+    forms = forms_of(manifest.restricted, manifests)
     # A file that is now restricted must not stay readable in the versions that are kept for replay.
     restricts = {
         source.file.sha256
-        for other in (history.kept if names else ())
-        for source in shelf.manifest(other.manifest).sources
-        if source.access != "restricted" and (source.name in names or source.file.sha256 in restricted)
+        for other in manifests
+        for source in other.sources
+        if source.access != "restricted" and source.file.sha256 in forms
     }.difference(public, history.restricted)
     # Only a build made since then lifts a restriction. Rolling back does not.
     lifts = {file for file, entry in history.restricted.items() if file in public and entry < version.built_entry}

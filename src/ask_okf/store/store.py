@@ -88,6 +88,7 @@ class Store:
                 self._shelf,
                 places,
                 name,
+                named=bundle is not None,
                 semantic=semantic,
                 hold=hold,
                 strict=strict,

@@ -9,6 +9,7 @@ from ..corpus.tables import write_tables
 from ..errors import InputError, NotFoundError
 from ..sources.limits import MAX_FILE_BYTES
 from ..text import listed, suggestion
+from .forms import forms_of
 from .leases import sweeping
 from .log import History, Purged, Reinstated, Withdrawn
 from .pruning import sweep
@@ -51,7 +52,17 @@ def withdraw(shelf: Shelf, file: str, histories: list[History], *, purge: bool) 
 
 def reinstate(shelf: Shelf, file: str, histories: list[History]) -> list[Withdrawal]:
     withdrawn = {history.bundle: history.withdrawn for history in histories}
-    found = [held for held in _find(shelf, file, histories) if held.digest in withdrawn[held.bundle]]
+    digest = _digest(file)
+    # Once the versions that had the file are pruned, only its digest is known.
+    by_digest = [_Held(bundle, "", Path(file).name, digest) for bundle in withdrawn if digest in withdrawn[bundle]]
+    try:
+        found = [held for held in _find(shelf, file, histories) if held.digest in withdrawn[held.bundle]]
+    except NotFoundError:
+        if not by_digest:
+            raise
+        found = []
+    covered = {(held.bundle, held.digest) for held in found}
+    found += [held for held in by_digest if (held.bundle, digest) not in covered]
     if not found:
         raise NotFoundError(f'"{file}" has not been withdrawn. If it is restricted, change the settings and rebuild.')
     for bundle, files in _files(found).items():
@@ -73,7 +84,7 @@ def _purge(shelf: Shelf, bundle: str, files: tuple[str, ...]) -> None:
 
 
 def _find(shelf: Shelf, file: str, histories: list[History]) -> list[_Held]:
-    """Every copy of the file: each form that it has had under its name, and those bytes under any other name."""
+    """Every copy of the file: each form that it has had, and those bytes under any other name."""
     every = [
         _Held(history.bundle, version.id, source.name, source.file.sha256)
         for history in histories
@@ -81,19 +92,34 @@ def _find(shelf: Shelf, file: str, histories: list[History]) -> list[_Held]:
         for source in shelf.manifest(version.manifest).sources
         if source.access != "restricted"
     ]
-    path = Path(file)
-    digest = sha256(path.read_bytes()) if path.is_file() and path.stat().st_size <= MAX_FILE_BYTES else file
-    names = {(held.bundle, held.name) for held in every if held.digest == digest} or _named(file, every)
-    digests = {held.digest for held in every if (held.bundle, held.name) in names}
+    names = _holding(_digest(file), file, every) or _named(file, every)
+    digests: set[str] = set()
+    for history in histories:
+        manifests = (shelf.manifest(version.manifest) for version in history.kept)
+        digests |= forms_of((name for bundle, name in names if bundle == history.bundle), manifests)
     return [held for held in every if held.digest in digests]
+
+
+def _digest(file: str) -> str:
+    path = Path(file)
+    return sha256(path.read_bytes()) if path.is_file() and path.stat().st_size <= MAX_FILE_BYTES else file.lower()
+
+
+def _is_end_of(name: str, file: str) -> bool:
+    """The owner may give a path on disk, of which the name in the bundle is the end."""
+    return ("/" + Path(file).as_posix()).lower().endswith("/" + name.lower())
+
+
+def _holding(digest: str, file: str, every: list[_Held]) -> set[tuple[str, str]]:
+    """The name of these bytes in each bundle. One that they had earlier may since have passed to another file."""
+    holders = [held for held in every if held.digest == digest]
+    return set({held.bundle: held.name for held in sorted(holders, key=lambda h: _is_end_of(h.name, file))}.items())
 
 
 def _named(file: str, every: list[_Held]) -> set[tuple[str, str]]:
     known = {held.name for held in every}
-    # The owner may give a path on disk, of which the name in the bundle is the end.
-    path = "/" + Path(file).as_posix().lower()
-    ends = [name for name in known if path.endswith("/" + name.lower())]
-    if not ends and not any(("/" + name.lower()).endswith(path) for name in known):
+    ends = sorted(name for name in known if _is_end_of(name, file))
+    if not ends and not any(_is_end_of(Path(file).as_posix(), name) for name in known):
         raise NotFoundError(f'No version has a file "{file}".{suggestion(Path(file).name, known)}')
     name = file if file in known else max(ends, key=len) if ends else find_file(file, known)
     bundles = _files([held for held in every if held.name == name])
@@ -113,7 +139,7 @@ def _outcomes(found: list[_Held], *, erased: bool) -> list[Withdrawal]:
             bundle=bundle,
             names=tuple(sorted({held.name for held in found if held.bundle == bundle})),
             files=files,
-            versions=tuple(dict.fromkeys(held.version for held in found if held.bundle == bundle)),
+            versions=tuple(dict.fromkeys(held.version for held in found if held.bundle == bundle and held.version)),
             erased=erased,
         )
         for bundle, files in _files(found).items()
