@@ -47,6 +47,40 @@ def test_the_edition_that_the_question_is_about_comes_first(editions):
     assert first == {when: LIMITS[year] for when, year in expected.items()}
 
 
+def test_a_date_in_the_askers_own_history_does_not_put_an_old_edition_first(editions):
+    expected = {
+        "I moved here in 2025. What is the capital limit?": 2026,
+        "I lost my job last year, what is the capital limit?": 2026,
+        "My income last year was low. What is the capital limit?": 2026,
+        "What is the capital limit if my wife died in June 2025?": 2026,
+        "What is the capital limit now? I ask because of 2025.": 2026,
+        "I claimed in 2025. What was the capital limit?": 2025,
+        "What capital limit applied when I claimed in 2025?": 2025,
+        "I claimed in 2025. Was my capital above the limit?": 2025,
+        "I need the capital limit for 2025/26.": 2025,
+        "Am I allowed capital above the limit in 2025?": 2025,
+        "I retire in May 2027. What will the capital limit be?": 2027,
+        "How will the capital limit change in May 2027?": 2027,
+    }
+    first = {question: editions.ask(question).passages[0].text[-6:-1] for question in expected}
+    assert first == {question: LIMITS[year] for question, year in expected.items()}
+    assert "6,000" in editions.ask("I moved here in 2025. What is the capital limit?").passages[1].text
+
+
+def test_dates_alone_choose_between_editions(build):
+    dates = {2025: "effective_until = 2026-03-31", 2026: "effective_from = 2026-04-01"}
+    settings = "".join(f'[[source]]\npath = "scheme-{year}.md"\n{line}\n' for year, line in dates.items())
+    snapshot = build(FILES | {"ask-okf.toml": f'exclude = "scheme-2027.md"\n{settings}'})
+    for when, year in {"": 2026, "in June 2025": 2025}.items():
+        first, second = snapshot.search(f"capital limit {when}", 2)
+        assert LIMITS[year] in first.record.text and first.score > 1.5 * second.score
+
+
+def test_a_date_that_chose_an_edition_is_not_reported_as_absent(editions):
+    assert "terms_not_in_corpus" not in gaps(editions.ask("What was the capital limit in June 2025?"))
+    assert "1999" in gaps(editions.ask("What was the capital limit in 1999?"))["terms_not_in_corpus"].message
+
+
 def test_the_edition_in_force_leads_even_if_an_old_one_fits_the_wording_better(editions):
     assert "8,000" in editions.search("capital above £6,000")[0].record.text
 
@@ -78,13 +112,14 @@ def test_front_matter_declares_editions_and_a_draft_replaces_nothing(build):
     assert [source.edition.state for source in snapshot.sources()] == ["superseded", "current", "future"]
 
 
-def test_undeclared_twins_get_a_warning_whose_lines_work(build, editions, tmp_path):
+def test_undeclared_twins_get_a_warning_whose_lines_work(build, editions):
     assert not editions.report.warnings
-    (tmp_path / "sources/scheme-2027.md").unlink()
     (warning,) = build(
         {"ask-okf.toml": "", "other.md": "Something else, on a different subject altogether."}
     ).report.warnings
-    lines = warning.message.partition("\n")[2].replace("YYYY-MM-DD", "2026-04-01")
+    lines = (
+        warning.message.partition("\n")[2].replace("YYYY-MM-DD", "2026-04-01", 1).replace("YYYY-MM-DD", "2027-04-01")
+    )
     mended = build({"ask-okf.toml": lines})
     assert not mended.report.warnings and any("NO LONGER" in record.label for record in passages(mended))
 

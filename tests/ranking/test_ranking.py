@@ -60,6 +60,7 @@ def test_a_declared_alias_finds_the_passages_that_use_the_name(build):
 def test_a_paragraph_that_the_question_names_comes_first(build, question):
     snapshot = build({"a.md": sections("2.1 Lamps, lamps: see paragraph 2.14 about lamps.", "2.14 Wicks are free.")})
     assert texts(snapshot, question)[0] == snapshot.ask(question).passages[0].text == "2.14 Wicks are free."
+    assert absent(snapshot, "para 2.14") == ""
     assert texts(snapshot, "Do lamps cost £2.14, or burn 2.14 hours?")[0].startswith("2.1 ")
 
 
@@ -82,6 +83,7 @@ def test_copies_do_not_fill_a_brief_and_the_package_says_so(build):
         [f"The fee starts on 1 {month}." for month in ("May", "June", "July")],
         ["The fee is due.", "The fee is not due.", "The fee is never due.", "No fee is due."],
         [f"## {who}\n\nThe fee is due." for who in ("With a partner", "With no partner", "Under 18", "Under 25")],
+        [f"## {when}\n\nThe fee is due." for when in ("In April", "In May", "In June", "One child", "Two children")],
     ],
 )
 def test_passages_that_differ_in_a_figure_date_or_negation_are_all_kept(build, variants):
@@ -118,7 +120,7 @@ def test_a_name_whose_words_never_come_together_is_reported(build):
     snapshot = build(
         {"a.md": sections("Attendance Allowance is paid weekly.", "Tell your carer’s doctor, claiming help.")}
     )
-    assert absent(snapshot, "Is Carer's Allowance paid weekly?") == 'No passage has: "Carer Allowance".'
+    assert absent(snapshot, "Is Carer's Allowance paid weekly?") == 'No passage has: "Carer\'s Allowance".'
     assert absent(snapshot, "Is Attendance Allowance paid?") == absent(snapshot, "Claiming Attendance Allowance") == ""
 
 

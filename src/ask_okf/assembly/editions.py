@@ -1,15 +1,12 @@
 """Rank the edition that a question is about above the others of its series."""
 
-import re
 from collections import defaultdict
 from datetime import date
 
 from ..corpus.format import Edition
 from ..corpus.reading import Corpus
 from ..ranking.arrays import Array
-from .periods import Period, periods_in, steps_in
-
-_PRESENT = re.compile(r"\b(?:now|today|currently|changed?|compared?)\b", re.I)
+from .periods import Period, compares, is_about_now, periods_in, steps_in, time_words
 
 
 class Editions:
@@ -20,34 +17,49 @@ class Editions:
                 ordinals = slice(corpus.starts[position], corpus.starts[position + 1])
                 self._series[source.edition.series].append((source.edition, ordinals))
 
-    def favour(self, question: str, scores: Array, percent: int) -> None:
-        """Lower, in place, the scores of the editions that the question is not about."""
+    def favoured(self, question: str, scores: Array, percent: int) -> Array:
+        """The scores, lowered for the editions that the question is not about."""
         if not self._series:
-            return
-        periods, steps = list(periods_in(question)), steps_in(question)
-        if (periods or steps) and _PRESENT.search(question):
-            steps.add(0)
-        for series in self._series.values():
-            wanted = _wanted([edition for edition, _ in series], periods, steps)
-            best = max((int(scores[span].max(initial=0)) for edition, span in series if edition in wanted), default=0)
+            return scores
+        scores, now, both = scores.copy(), is_about_now(question), compares(question)
+        periods = list(periods_in(question))
+        every = self._named(periods, steps_in(question))
+        looks_away = bool(periods) and not (now or both) and any(e.state != "current" for named in every for e in named)
+        for series, named in zip(self._series.values(), every, strict=True):
+            current = {edition for edition, _ in series if edition.state == "current"}
+            leading = (current or named) if now else (named or current)
+            if looks_away and not named:
+                # Another source was in force at that time, and this one's dates say that it was not.
+                leading = {edition for edition in current if not (edition.first_day or edition.last_day)}
+            wanted = named | current if now or both else named
+            best = max((int(scores[span].max(initial=0)) for edition, span in series if edition in leading), default=0)
             for edition, span in series:
-                if edition not in wanted and (top := int(scores[span].max(initial=0))):
+                if edition not in leading and (top := int(scores[span].max(initial=0))):
+                    most = 100 if edition in wanted else percent
                     # However well its wording fits, it must not pass the best match in the right edition.
-                    share = min(percent, max(1, (best - 1) * 100 // top)) if best else percent
+                    share = min(most, max(1, (best - 1) * 100 // top)) if best else most
                     scores[span] = scores[span] * share // 100
+        return scores
+
+    def choosing_words(self, question: str) -> set[str]:
+        """The words by which a question chose an edition. No passage needs to hold them."""
+        chose = self._series and any(self._named(list(periods_in(question)), steps_in(question)))
+        return time_words(question) if chose else set()
+
+    def _named(self, periods: list[Period], steps: set[int]) -> list[set[Edition]]:
+        return [_named([edition for edition, _ in series], periods, steps) for series in self._series.values()]
 
 
-def _wanted(series: list[Edition], periods: list[Period], steps: set[int]) -> set[Edition]:
-    current = {edition for edition in series if edition.state == "current"}
-    wanted = set(current) if 0 in steps else set()
+def _named(series: list[Edition], periods: list[Period], steps: set[int]) -> set[Edition]:
+    named = {edition for edition in series if edition.state == "current" and 0 in steps}
     for period in periods:
         days = {edition: _days_shared(edition, period) for edition in series}
-        wanted |= {edition for edition, shared in days.items() if shared == max(days.values()) > 0}
+        named |= {edition for edition, shared in days.items() if shared == max(days.values()) > 0}
     if -1 in steps and (past := [edition for edition in series if edition.state == "superseded"]):
-        wanted.add(max(past, key=lambda edition: edition.last_day or date.min))
+        named.add(max(past, key=lambda edition: edition.last_day or date.min))
     if 1 in steps and (coming := [edition for edition in series if edition.state == "future"]):
-        wanted.add(min(coming, key=lambda edition: edition.first_day or date.max))
-    return wanted or current
+        named.add(min(coming, key=lambda edition: edition.first_day or date.max))
+    return named
 
 
 def _days_shared(edition: Edition, period: Period) -> int:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import date
 
 from ..dates import month_number
+from ..text import words
 
 Period = tuple[date, date]
 
@@ -32,6 +33,38 @@ _RELATIVE = re.compile(
     r"\s+(?:(?:tax|financial|academic|scheme)\s+)?(?:year|edition|version|scheme|rules)\b",
     re.I,
 )
+_NOW = re.compile(r"\b(?:now|today|currently|at present|at the moment)\b", re.I)
+_COMPARING = re.compile(r"\b(?:changed?|compared?)\b", re.I)
+_CLAUSE_END = re.compile(r"[.?!;,]\s")
+_PAST = r"(?:\w+(?<!e)ed|was|were|had|got|left|lost|became|began|bought|sold|went|came|took|made|paid)"
+_OWN_HISTORY = re.compile(
+    rf"""(?<!\bam\ )(?<!\bis\ )(?<!\bare\ )\b(?:
+        (?:i|we|he|she|they|(?:my|our)\s+\w+)\s+(?:(?:first|only|just)\s+)?{_PAST}
+      | (?:my|our)\s+(?:\w+\s+){{2,4}}(?:was|were)
+    )\b""",
+    re.I | re.X,
+)
+_ASKS_OF_THE_PAST = re.compile(
+    r"(?:^|[.?!;,]\s+|\b(?:what|which|who|how\s+\w+)\s+(?:(?!(?:is|are|do|does|can|if)\b)\w+\s+){0,2})"
+    r"(?:was|were|did|applied|should\s+\w+\s+have)\b|\b(?:then|at th(?:e|at) time|that year)\b",
+    re.I,
+)
+
+
+def is_about_now(question: str) -> bool:
+    """Whether it asks what holds today, whatever dates it gives: "I moved here in 2025. What is the rate?" """
+    if _NOW.search(question):
+        return True
+    dated = [each for each in _CLAUSE_END.split(question) if any(periods_in(each)) or steps_in(each)]
+    return bool(dated) and all(map(_OWN_HISTORY.search, dated)) and not _ASKS_OF_THE_PAST.search(question)
+
+
+def compares(question: str) -> bool:
+    return bool(_COMPARING.search(question))
+
+
+def time_words(question: str) -> set[str]:
+    return {word for pattern in (_DATE, _RELATIVE) for found in pattern.finditer(question) for word in words(found[0])}
 
 
 def periods_in(question: str) -> Iterator[Period]:

@@ -57,13 +57,15 @@ class Ranker:
         if self._meaning:
             scores = self._with_meaning(self._meaning, question, query, scores)
         scores *= self._priors
-        self._favour_neighbours(scores)
+        self._favour_neighbours(scores, int(self._in_edition(question, scores).argmax()))
         if _HAS_DIGIT.search(question):
             top = scores.max()
             for named in map(self._index.numbered, shape.paragraphs(question)):
                 scores[named] = top + 100 + scores[named] // 4
-        self._editions.favour(question, scores, self._engine.other_edition_percent)
-        return query, scores
+        return query, self._in_edition(question, scores)
+
+    def _in_edition(self, question: str, scores: Array) -> Array:
+        return self._editions.favoured(question, scores, self._engine.other_edition_percent)
 
     def _with_meaning(self, meaning: Meaning, question: str, query: Query, scores: Array) -> Array:
         """Meaning has the same say for each word of a question, so it leads only where the words match poorly."""
@@ -79,9 +81,9 @@ class Ranker:
         fused: Array = scores + above * (engine.meaning_percent * len(words)) // 1_000
         return fused
 
-    def _favour_neighbours(self, scores: Array) -> None:
+    def _favour_neighbours(self, scores: Array, best: int) -> None:
         """The conditions and exceptions of the best match usually stand near it in its document."""
-        best, middle = int(scores.argmax()), len(self._neighbourly) // 2
+        middle = len(self._neighbourly) // 2
         first, end = self._document_starts[(document := self._documents[best]) : document + 2]
         start, end = max(first, best - middle), min(end, best + middle + 1)
         near = scores[start:end]
@@ -132,7 +134,7 @@ class Ranker:
         covering, place = list(leaders), min(leaders.values())
         for part in parts:
             own = self._index.scores(self._index.query(part)) * self._priors * (scores > 0)
-            self._editions.favour(question, own, self._engine.other_edition_percent)
+            own = self._in_edition(question, own)
             # The rest of the question decides between passages that suit the part about equally.
             best = list(self._leaders((2 * own + scores) * (own > 0), 2))
             if best and own[covering].max() * 100 < own[best[0]] * self._engine.part_percent:
@@ -145,7 +147,9 @@ class Ranker:
         absent = [
             f'"{name[:80]}"' for name in dict.fromkeys(shape.names(question)) if self._is_absent(name, declared_words)
         ]
-        for word in index.absent(ranking.query):
+        if unknown := index.absent(ranking.query):
+            declared_words = declared_words.union(self._editions.choosing_words(question), shape.cues(question))
+        for word in unknown:
             if word not in declared_words:
                 nearest = index.nearest(word) if len(absent) < _MOST_NAMED else None
                 absent.append(f'"{word[:40]}"' + (f' (nearest: "{nearest[:40]}")' if nearest else ""))

@@ -6,8 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from typing import Literal
 
+from ..canonical import encode
 from ..dates import spoken
 from ..errors import SettingsError
 from ..passages.likeness import alike
@@ -20,6 +22,7 @@ from .format import Edition, Note
 from .settings import SETTINGS_NAME, plain_path
 
 _DAY = timedelta(1)
+_MOST_SUGGESTED = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,10 +160,15 @@ def unrelated_twins(readings: Mapping[str, Reading], editions: Editions) -> Iter
     for group in alike({name: reading.sketch for name, reading in readings.items()}):
         series = {editions.of[name].series if name in editions.of else name: name for name in group}
         if len(series) > 1:
-            *earlier, latest = series.values()
+            *earlier, latest = names = list(series.values())
+            tables = (
+                f"[[source]]\npath = {encode(new).decode()}\neffective_from = YYYY-MM-DD\n"
+                f"supersedes = {encode(old).decode()}"
+                for old, new in pairwise(names[-_MOST_SUGGESTED:])
+            )
             yield (
                 latest,
                 f"It is nearly identical to {listed(earlier, 3)}, and either could be quoted as current. "
                 f"If it is the later edition, add to {SETTINGS_NAME}, with the day on which it takes effect:\n"
-                f'[[source]]\npath = "{latest}"\neffective_from = YYYY-MM-DD\nsupersedes = "{earlier[-1]}"',
+                + "\n".join(tables),
             )

@@ -49,8 +49,15 @@ def paragraphs(question: str) -> Iterator[tuple[str, ...]]:
             yield number_word(number + sub), number_word(number)
 
 
+def cues(question: str) -> Iterator[str]:
+    """The words that only say that a number is a paragraph's, such as "para"."""
+    for found in _NUMBER.finditer(question):
+        if cue := _CUE.search(question, max(0, found.start() - 16), found.start()):
+            yield cue[0].rstrip().rstrip(".").lower()
+
+
 def names(question: str) -> Iterator[str]:
-    """Runs of capitalised words, such as "Carer's Allowance", less any possessive."""
+    """Runs of capitalised words, such as "Carer's Allowance"."""
     text = readable(question)
     # In a question typed like a title, capitals mark nothing.
     if len(text.split()) > 4 and text.istitle():
@@ -61,4 +68,5 @@ def names(question: str) -> Iterator[str]:
         while run and (run[0].lower() in QUIET or (opens_sentence and len(run) > 2)):
             run, opens_sentence = run[1:], False
         if len(run) > 1:
-            yield " ".join(run)
+            typed = re.search(r"(?:['’]s)?\s+".join(map(re.escape, run)), question)
+            yield " ".join(typed[0].split() if typed else run)

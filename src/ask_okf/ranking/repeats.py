@@ -13,7 +13,10 @@ from .terms import readable
 
 _LAYOUT = re.compile(r"[*_#|•\"“”‘’'`]+|[,.;:!-](?!\d)")
 """A sign before a digit is part of a figure, and stays."""
-_LIMITING = re.compile(r"\d[\d,.]*|\b(?:no|not|non|never|without|except|unless|before|after|over|under)\b")
+_LIMITS = """no not non never cannot neither without except excluding unless before after over under from until
+    january february march april may june july august september october november december
+    one two three four five six seven eight nine ten eleven twelve first second third"""
+_LIMITING = re.compile(rf"\d[\d,.]*|\b(?:{'|'.join(_LIMITS.split())})\b")
 
 
 def repeats(passages: Sequence[Searchable]) -> Array:
@@ -25,7 +28,7 @@ def repeats(passages: Sequence[Searchable]) -> Array:
 
 
 def _key(passage: Searchable) -> bytes:
-    """A heading can limit a rule, so copies under headings that differ in a figure or negation are not the same."""
+    """A heading can limit a rule, so one that differs in a figure, date or negation makes another passage."""
     text = readable(passage.text.lstrip("*_").removeprefix(passage.number))
     limits = _LIMITING.findall(readable(" ".join((passage.title, *passage.headings))).lower())
     return blake2b(" ".join([*_LAYOUT.sub(" ", text).lower().split(), "|", *limits]).encode(), digest_size=16).digest()
