@@ -65,3 +65,5 @@ def test_a_rebuild_that_loses_evidence_is_noticed(measure, build):
     ran = measure(CLEAN, "--version", held.version, "--against", "released")
     assert ran.status == 1 and "Lost from briefs: 1. Gained: 0." in ran.out and "a.md#Pets" in ran.out
     assert measure(CLEAN, "--against", held.version).status == 0
+    forgetful = measure(CLEAN, "--against", "released")
+    assert forgetful.status == 2 and "with itself" in forgetful.err

@@ -102,6 +102,30 @@ def test_a_question_about_two_things_gets_evidence_for_each(build):
     assert "Dogs need a lead." in [record.text for record in snapshot.ask(question, Budget(max_nodes=5)).passages]
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Tell me about dogs. Also explain the winter mooring permit renewal fees for class boats.",
+        "What are the winter mooring permit renewal fees for class boats? Please also describe dogs.",
+    ],
+)
+def test_a_request_is_a_part_of_a_question_too(build, question):
+    moorings = [f"Winter mooring permit renewal fees for class {n} boats." for n in range(12)]
+    files = {"a.md": sections(*moorings), "b.md": "Dogs need a lead."} | {f"{n}.md": f"Ferry {n}." for n in range(40)}
+    assert "Dogs need a lead." in [record.text for record in build(files).ask(question, Budget(max_nodes=5)).passages]
+
+
+def test_a_figure_is_found_with_or_without_its_commas(build):
+    snapshot = build({"a.md": sections("Up to £16,000.", "Up to £1250000.", "Aged 16, with £5,000.")})
+    assert texts(snapshot, "£16000") == texts(snapshot, "£16,000") == ["Up to £16,000."]
+    assert texts(snapshot, "1,250,000") == ["Up to £1250000."] and absent(snapshot, "16000") == ""
+
+
+def test_search_at_the_command_line_reports_a_misspelt_word(build, cli):
+    build({"a.md": "Attendance Allowance is paid weekly."})
+    assert '"alowance" (nearest: "allowance")' in cli("search", "alowance").out
+
+
 def test_the_sentence_that_asks_counts_for_more_than_the_background(build):
     snapshot = build({"a.md": sections("Boats are taxed.", "Lamps are taxed.")})
     assert texts(snapshot, "I own boats. Are lamps taxed?")[0] == "Lamps are taxed."
@@ -121,6 +145,8 @@ def test_a_name_whose_words_never_come_together_is_reported(build):
         {"a.md": sections("Attendance Allowance is paid weekly.", "Tell your carer’s doctor, claiming help.")}
     )
     assert absent(snapshot, "Is Carer's Allowance paid weekly?") == 'No passage has: "Carer\'s Allowance".'
+    assert "carer's allowance" in absent(snapshot, "is carer's allowance paid weekly")
+    assert absent(snapshot, "is my carer's allowance paid") == absent(snapshot, "what's allowance") == ""
     assert absent(snapshot, "Is Attendance Allowance paid?") == absent(snapshot, "Claiming Attendance Allowance") == ""
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from ..text import STOP_WORDS
 from .arrays import Array, Arrays, unpacked
 from .postings import IN_PASSAGES, IN_STRETCHES, MAX_WEIGHT, WEIGHT_BITS
-from .terms import searchable_words, spelling, stems
+from .terms import spelling, stems, written_words
 
 _SHORTEST_MISSPELT, _LONG_WORD = 4, 8
 
@@ -43,9 +43,7 @@ class Index:
         return {stem: term for term, stem in enumerate(self._stems) if stem}
 
     def query(self, question: str, stressed: str = "") -> Query:
-        written = searchable_words(
-            question.lower() if question.isupper() and " " in question else question, keep_case=True
-        )
+        written = written_words(question.lower() if question.isupper() and " " in question else question)
         known = self._word_terms.get
         terms = [known(word) or self._term(word) for word in written]
         return Query(written, terms, self.query(stressed).terms if stressed else [])

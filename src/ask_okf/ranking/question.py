@@ -10,6 +10,11 @@ from .terms import NUMBER, QUIET, number_word, readable
 
 _SENTENCE_END = re.compile(r"[.?!]\s+(?=[^\sa-z\d])|\?\s+")
 _JOINT = re.compile(r"[;,&]|\b(?:and|or|also|plus|versus|vs|as well as|compared (?:with|to))\b", re.I)
+_REQUEST = re.compile(
+    r"(?:(?:and|also|then|please),?\s+)*"
+    r"(?:tell|explain|describe|list|show|give|find|outline|summari[sz]e|compare|what|how)\b",
+    re.I,
+)
 _MOST_PARTS = 6
 _NUMBER = re.compile(rf"(?<![\w£$€.,/])(?P<number>{NUMBER})(?P<sub> ?\(\d+\))?(?![\w%/]|[,.]\d)", re.I)
 _CUE = re.compile(r"(?:\b(?i:para(?:graph)?|section|reg(?:ulation)?|rule|article|clause)s?\b\.?|[§¶])\s*$")
@@ -17,23 +22,28 @@ _QUANTITY = re.compile(
     r"\s*(?i:per ?cent|pounds?|dollars?|euros?|million|times|(?:hour|day|week|month|year|met(?:re|er))s?|[mck]?m|kg"
     r"|(?:a|an|per|each) (?:hour|day|week|month|year))\b"
 )
+_POSSESSED = re.compile(r"\b(?:(?P<before>\w+) )?(?P<name>(?P<owner>[a-z]+)['’]s (?P<owned>[a-z]+))\b")
+_DETERMINERS = frozenset("a an the this that my your his her its our their each every any another last next".split())  # noqa: SIM905
 _CAPITALISED = re.compile(r"\b[^\W\d_a-z][^\W\d_A-Z]+(?:[ -]+[^\W\d_a-z][^\W\d_A-Z]+\b)+")
+
+
+def _sentences(question: str) -> tuple[list[str], int]:
+    """The sentences that ask or request something, or else the last; and how many there are in all."""
+    if not (ends := [found.end() for found in _SENTENCE_END.finditer(question.rstrip())]):
+        return [question], 1
+    sentences = [question[start:end].strip() for start, end in zip([0, *ends], [*ends, None], strict=True)]
+    return [each for each in sentences if each.endswith("?") or _REQUEST.match(each)] or sentences[-1:], len(sentences)
 
 
 def asked(question: str) -> str:
     """Where a question comes with background, the sentences that do the asking. Otherwise nothing."""
-    ends = [found.end() for found in _SENTENCE_END.finditer(question.rstrip())]
-    if not ends:
-        return ""
-    sentences = [question[start:end].strip() for start, end in zip([0, *ends], [*ends, None], strict=True)]
-    asking = [each for each in sentences if each.endswith("?")] or sentences[-1:]
-    return " ".join(asking) if len(asking) < len(sentences) else ""
+    asking, sentences = _sentences(question)
+    return " ".join(asking) if len(asking) < sentences else ""
 
 
 def parts(question: str) -> list[str]:
     """The several things that it may be asking about. Empty if there is only one."""
-    asking = asked(question) or question
-    found = [part for part in asking.split("?") if part.strip()]
+    found = [part for sentence in _sentences(question)[0] for part in sentence.split("?") if part.strip()]
     if len(found) == 1:
         found = [part for part in _JOINT.split(found[0]) if part.strip()]
     return found[:_MOST_PARTS] if len(found) > 1 else []
@@ -58,6 +68,15 @@ def cues(question: str) -> Iterator[str]:
 
 def names(question: str) -> Iterator[str]:
     """Runs of capitalised words, such as "Carer's Allowance"."""
+    # In lower case, a possessive marks a name if nothing says whose: "carer's allowance", but not "my son's pay".
+    for found in _POSSESSED.finditer(question) if "'s " in question or "’s " in question else ():
+        before = (found["before"] or "").lower()
+        if (
+            (not before or before in QUIET)
+            and before not in _DETERMINERS
+            and QUIET.isdisjoint(found.group("owner", "owned"))
+        ):
+            yield found["name"]
     text = readable(question)
     # In a question typed like a title, capitals mark nothing.
     if len(text.split()) > 4 and text.istitle():

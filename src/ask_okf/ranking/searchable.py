@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from ..model import Alias
-from .terms import NUMBER, number_word, searchable_words
+from .terms import NUMBER, number_word, written_words
 
 _NUMBERED = re.compile(rf"({NUMBER})(?: ?\(\d+\))?\.?")
 
@@ -24,7 +24,7 @@ class Searchable:
 
     def words(self) -> list[str]:
         """As they are written."""
-        return searchable_words("\n".join((self.title, *self.headings, self.text)), keep_case=True)
+        return written_words("\n".join((self.title, *self.headings, self.text)))
 
     def numbers(self) -> list[str]:
         """Regulation 5(2) is also found as regulation 5."""
@@ -32,4 +32,4 @@ class Searchable:
         return [number_word(form) for form in dict.fromkeys((found[0], found[1]))] if found else []
 
     def name_words(self) -> list[list[str]]:
-        return [searchable_words(name.label, keep_case=True) for name in self.names]
+        return [written_words(name.label) for name in self.names]

@@ -9,7 +9,7 @@ import numpy as np
 
 from .arrays import Array
 from .searchable import Searchable
-from .terms import QUIET, searchable_words
+from .terms import QUIET, written_words
 
 _BRACKETED = re.compile(r"""\((?:the |or )?["“‘']?([A-Z][A-Za-z]{0,7}[A-Z])s?["”’']?\)""")
 _MOST_ADDED = 120
@@ -52,7 +52,7 @@ def _definitions(text: str) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Each "State Pension Credit (SPC)": the fewest words before the bracket that hold its letters in order."""
     for found in _BRACKETED.finditer(text):
         letters = found[1].lower()
-        before = searchable_words(text[max(0, found.start() - 200) : found.start()], keep_case=True)
+        before = written_words(text[max(0, found.start() - 200) : found.start()])
         for count in range(2, min(len(before), len(letters) + 4) + 1):
             if _spell(letters, [word.lower() for word in before[-count:]]):
                 yield found[1], tuple(before[-count:])

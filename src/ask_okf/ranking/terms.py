@@ -23,6 +23,7 @@ NUMBER = r"(?:[A-Z]{1,2}\.?)?\d+(?:\.\d+)*[A-Z]{0,2}"
 
 _UNREAD = re.compile(r"\]\([^()\s]*\)|['’](?<=[^\W\d_].)(?:[sSmd]|ll|ve|re)\b")
 _NOT = re.compile(r"\b[^\W\d_]{2,7}n['’]t\b")
+_THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}(?!\d))")
 _NEVER_INITIALS = frozenset(("A", "I", "AN", "AND", "ARE", "FOR", "OF", "OR", "THE", "TO"))
 
 
@@ -35,6 +36,11 @@ def readable(text: str) -> str:
 
 def searchable_words(text: str, *, keep_case: bool = False) -> list[str]:
     return words(readable(text), keep_case=keep_case)
+
+
+def written_words(text: str) -> list[str]:
+    """The words of an index or a query, in their own case. 16,000 is one word, and the same as 16000."""
+    return searchable_words(_THOUSANDS.sub("", text), keep_case=True)
 
 
 def spelling(word: str) -> str:

@@ -17,7 +17,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     from ..evidence import show_passage
 
-    hits = options.snapshot_of(arguments).search(" ".join(arguments.query), arguments.limit)
+    snapshot, query = options.snapshot_of(arguments), " ".join(arguments.query)
+    hits = snapshot.search(query, arguments.limit)
     if arguments.json:
         emit({"hits": hits})
         return
@@ -25,3 +26,6 @@ def run(arguments: Namespace) -> None:
         show_passage(number, hit.record, textwrap.shorten(hit.record.text, 280, placeholder=" […]"))
     if not hits:
         say("No passage matches. Try other words.")
+    for gap in snapshot.ask(query).missing_evidence:
+        if gap.code == "terms_not_in_corpus":
+            say(gap.message, "yellow")

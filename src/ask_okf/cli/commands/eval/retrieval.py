@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ....errors import InputError
 from ... import options
 from ...output import emit, progress_bars, say
 
@@ -39,6 +40,8 @@ def run(arguments: Namespace) -> int:
     store = options.store_or_demo(arguments)
     snapshot, against = store.open(arguments.bundle, arguments.version), arguments.against
     other = store.open(snapshot.bundle, None if against == "released" else against) if against else None
+    if other and other.version == snapshot.version:
+        raise InputError(f"That compares version {other.version[:12]} with itself. Name the other with --version.")
     with progress_bars() as progress:
         report = measure_retrieval(questions, snapshot, other, size, progress)
     (emit if arguments.json else _show)(report)
