@@ -55,11 +55,15 @@ def _contents(blocks: Sequence[Block | Candidate]) -> Iterator[range]:
         return _has_leader(line) or latest.get(_key(line), 0) > position
 
     run: list[int] = []
+    listed: set[tuple[str, str]] = set()
     entries = others = 0
     for position, (block, after) in enumerate(pairwise([*blocks, None, None])):
         lines = _lines(block) if isinstance(block, Paragraph | Item | Table | Candidate) else []
         # Real headings repeat too, but they have text under them.
         is_real = isinstance(block, Candidate) and (block.stated or _is_prose(after))
+        # The first heading that a list names ends it, even if a shorter list comes next.
+        if isinstance(block, Candidate) and heading_number(block.text) and keys[position] in listed:
+            is_real = is_real or latest[keys[position]] == position
         hits = 0 if is_real else sum(is_entry(line, position) for line in lines)
         if not hits and (is_real or not lines or _is_prose(block) or (run and position - run[-1] > _MOST_STRAYS)):
             if entries >= max(_LEAST_ENTRIES, 1.5 * others) and not _belongs_to_rule(blocks, run[0]):
@@ -69,6 +73,7 @@ def _contents(blocks: Sequence[Block | Candidate]) -> Iterator[range]:
             others += sum(len(_lines(blocks[n])) for n in range(run[-1] + 1, position)) if run else 0
             entries += hits
             run.append(position)
+            listed.update(map(_key, lines))
 
 
 def _has_leader(line: str) -> bool:

@@ -12,7 +12,7 @@ from .numbering import SPELLED, caption_number, heading_number, list_marker
 
 MAX_HEADING = 200
 
-_SENTENCE_END = re.compile(r"(?:(?<!\betc)\.|[,;:—–]|[,;] (?:and|or))[\"'’”)\]]*(?:\[\w+\])*$")
+_SENTENCE_END = re.compile(r"(?:(?<! etc)\.|[,;:—–]|[,;] (?:and|or))[\"'’”)\]]*(?:\[\w+\])*$")
 _ASIDE = re.compile(r"(?:examples?|notes?|exceptions?|step(?= \d))(?: \w{1,2})?(?:[:.]?$|(?<!step \d):)", re.I)
 _LABEL = re.compile(
     rf"(?:chapter|part|section|schedule|annex|appendix|article)(?: (?:\w{{1,4}}|{SPELLED})[.:]?)?"
@@ -68,7 +68,7 @@ def reads_as_heading(text: str) -> bool:
     """Whether these words could be a heading, whatever their type."""
     if len(text) > MAX_HEADING or ends_sentence(text) or text[:1].islower() or caption_number(text):
         return False
-    if text.startswith("“") and text.count("“") > text.count("”"):
+    if text.endswith((" and", " or")) or (text.startswith("“") and text.count("“") > text.count("”")):
         return False
     marker = list_marker(text)
     return not (marker and marker.kind == "bullet") and sum(map(str.isalpha, text)) > max(len(text) / 6, 1)

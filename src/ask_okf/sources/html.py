@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from urllib.parse import unquote
 
 from bs4.dammit import EncodingDetector, UnicodeDammit
@@ -11,9 +12,10 @@ from msgspec.structs import replace
 
 from ..errors import SourceError
 from ..model import is_web_url
-from .document import About, Block, Code, Document, Heading, Item, Link, Navigation, Paragraph
+from .document import About, Block, Code, Document, Footnote, Heading, Item, Link, Navigation, Paragraph, Table
 from .grids import Cell, table_of
 from .headings import Candidate, Look, reads_as_heading
+from .html_notes import lift_notes
 from .limits import MAX_MARKUP_BYTES, check_size, check_tags
 from .main_content import main_content
 from .numbering import Nesting, counter_label, paragraph_number
@@ -26,6 +28,7 @@ _BLOCKS = frozenset(
     header hgroup hr legend li main p pre section summary table tbody td tfoot th thead tr""".split()  # noqa: SIM905
 ).union(_HEADINGS, _LISTS)
 _COUNTERS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+_CALL = re.compile(r"\[(\d{1,3})\]")
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|/")
 
 
@@ -43,12 +46,23 @@ def read(data: bytes) -> Document:
     if page is None:
         return Document(about=About(), blocks=())
     title, url = " ".join((page.findtext(".//title") or "").split()), _address(page)
-    blocks = settle(list(_without_dead_ends(list(_Reader().blocks(main_content(page))))))
+    content = main_content(page)
+    notes = {mark: _text(note).removeprefix("[]").strip() for mark, note in lift_notes(content).items()}
+    blocks = _with_notes(settle(list(_without_dead_ends(list(_Reader().blocks(content))))), notes)
     first = next((block.text for block in blocks if isinstance(block, Heading)), "")
     # The page's own name for itself is better than its title, which usually has the site's name too.
     if first and any(_text(heading).startswith(first) for heading in page.iter("h1")):
         title = first
     return Document(about=About(title=title, url=url), blocks=blocks)
+
+
+def _with_notes(blocks: tuple[Block, ...], notes: dict[str, str]) -> tuple[Block, ...]:
+    def calling(block: Block) -> Block:
+        cells = (block.caption, *block.columns, *chain(*block.rows)) if isinstance(block, Table) else (block.text,)
+        return replace(block, notes=tuple(mark for cell in cells for mark in _CALL.findall(cell) if mark in notes))
+
+    footnotes = [Footnote(f"[{mark}] {text}", mark) for mark, text in notes.items()]
+    return (*map(calling, blocks), *footnotes) if notes else blocks
 
 
 def _without_dead_ends(blocks: list[Block | Candidate]) -> Iterator[Block | Candidate]:

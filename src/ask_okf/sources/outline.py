@@ -1,7 +1,7 @@
 """Decide what only the whole document shows: which whole numbers count paragraphs, and which count a list's items."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -14,6 +14,7 @@ _COUNT = re.compile(
     rf"(?P<close>(?(open)\)|(?:\\?[.)]|(?![*_]*\s+(?:{MONTH}|[\da-z£$€])))))[*_]*\s+"
 )
 _SENTENCE = re.compile(r"[\"'‘“(\[*_]*[^\W\d_a-z].*[.:;?!—–-][\"'’”)\]*_]*(?:\[\^?\w+\])*\Z", re.S)
+_DECIMAL = re.compile(r"[*_]*(\d{1,2}(?:\.\d{1,2})+|\d{1,2}(?=\\?\.))\\?\.?[*_]*\s")
 _MAX_OPEN_SERIES = 8
 _MAX_SKIP = 3
 _LONG_PARAGRAPH = 150
@@ -50,7 +51,7 @@ class _Series:
 
 def number_paragraphs(blocks: Iterable[Block]) -> tuple[Block, ...]:
     """Make numbered paragraphs of the paragraphs and outermost items whose `7.`, `7` or `(7)` counts paragraphs."""
-    result = list(blocks)
+    result = list(_with_sub_items(blocks))
     numbers = {at: n for series in _series(result) if series.counts_paragraphs() for at, n in series.numbers.items()}
     promoted = False
     for position, block in enumerate(result):
@@ -64,6 +65,35 @@ def number_paragraphs(blocks: Iterable[Block]) -> tuple[Block, ...]:
         elif isinstance(block, Paragraph | Heading | Item):
             promoted = False
     return tuple(result)
+
+
+def _with_sub_items(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Under item `2.` of a numbered paragraph, `2.1` is an item too, and no paragraph of its own."""
+    enclosing = before = ""
+    expected: set[str] = set()
+    for block in blocks:
+        if isinstance(block, Heading):
+            enclosing, expected = "", set()
+        elif isinstance(block, Paragraph | Item):
+            label = found[1] if enclosing and (found := _DECIMAL.match(block.text)) else ""
+            # After paragraph 1.9 and a list of two, a full stop is the only sign that 2.1 is the next paragraph.
+            is_next = label.startswith(f"{_after(enclosing.partition('.')[0])}.") and before.endswith(".")
+            if label in expected and not is_next:
+                depth, counts = label.count("."), label.split(".")
+                block = Item(
+                    block.text, depth, first=block.first, last=block.last, links=block.links, notes=block.notes
+                )
+                expected = {f"{label}.1", *(".".join([*counts[:n], _after(counts[n])]) for n in range(1, depth + 1))}
+            elif isinstance(block, Paragraph) and block.number:
+                enclosing, expected = block.number, set()
+            elif label.isdecimal():
+                expected = {f"{label}.1"}
+            before = block.text
+        yield block
+
+
+def _after(count: str) -> str:
+    return str(int(count) + 1) if count.isdecimal() else ""
 
 
 def _series(blocks: Sequence[Block]) -> list[_Series]:
@@ -102,7 +132,9 @@ def _continued(recent: list[_Series], shape: str, previous: int, section: int, b
     """The series that a number continues. A list inside a paragraph can reach that paragraph's own number."""
     alike = [series for series in reversed(recent) if series.shape == shape]
     exact = [series for series in alike if series.last == previous and previous]
-    if len(exact) > 1 and exact[0].is_dependent and (exact[0].section != section or before.endswith(".")):
-        return exact[1]
+    if len(exact) > 1 and exact[0].is_dependent:
+        inner, outer = exact[:2]
+        if inner.section != section or (outer.section == section and before.endswith(".")):
+            return outer
     skipping = (series for series in alike if len(series.numbers) > 2 and 0 < previous - series.last <= _MAX_SKIP)
     return exact[0] if exact else next(skipping, None)

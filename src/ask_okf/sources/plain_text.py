@@ -97,7 +97,7 @@ def _blocks(lines: list[_Line]) -> Iterator[Block | Candidate]:
     nesting = Nesting()
     underlined = [line.underline for line in lines if line.underline and not ends_sentence(line.text)]
     levels = {character: level for level, character in enumerate(dict.fromkeys(underlined), 1)}
-    for group, following in pairwise([*groups, []]):
+    for (before, group), (_, following) in pairwise(pairwise([[], *groups, []])):
         line, first, last = group[0], group[0].place, group[-1].place
         text = " ".join(" ".join(each.text for each in group).split())
         if len(group) > 1 and all(map(_is_row, group)):
@@ -105,7 +105,7 @@ def _blocks(lines: list[_Line]) -> Iterator[Block | Candidate]:
             yield replace(table_of(rows, 1), first=first, last=last)
         elif line.underline and len(text) <= MAX_HEADING and not ends_sentence(text):
             yield Candidate(text, Look(3, other=line.underline), levels[line.underline], first, last)
-        elif len(group) == 1 and following and _is_heading(line, following[0]):
+        elif len(group) == 1 and following and _is_heading(line, following[0]) and not _ends_list(before, line):
             # There is no type to show a level, but capitals do, and so does the space below.
             look = Look(1 + text.isupper(), bold=bool(following[0].blanks))
             yield Candidate(text, look, first=first, last=last)
@@ -135,6 +135,14 @@ def _continues(group: list[_Line], line: _Line, width: int) -> bool:
     if line.text[0].islower() and not above.text.endswith((".", ":", ";")):
         return is_full or not line.blanks
     return is_full and not line.blanks
+
+
+def _ends_list(before: list[_Line], line: _Line) -> bool:
+    """Whether a line is the next item after a short one, and so no heading."""
+    one, two = list_marker(before[0].text) if len(before) == 1 else None, list_marker(line.text)
+    if not (one and two and one.shape == two.shape and one.label.isdecimal() and two.label.isdecimal()):
+        return False
+    return int(two.label) == int(one.label) + 1 and not ends_sentence(before[0].text)
 
 
 def _is_heading(line: _Line, below: _Line) -> bool:

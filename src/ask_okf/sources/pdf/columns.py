@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from .page import Span
+from ..numbering import is_label, paragraph_number
+from .page import Line, Page, Span, Style, bounds, lines_of
 
 _NARROWEST = 90
 _LEAST_LINES = 3
@@ -33,6 +34,29 @@ def columns_of(spans: list[Span]) -> Iterator[list[Span]]:
         yield from columns_of(second)
         whole = []
     yield from [whole] if whole else []
+
+
+def lift_side_headings(page: Page, body: Style) -> list[tuple[float, Line]]:
+    """Take off the page the headings that stand in a margin of their own, to the left of the text that they head.
+
+    Each of their lines comes with the height at which its heading starts.
+    """
+    text = [span for span in page.spans if span.text and span.style == body]
+    if sum(span.right - span.left > page.width * 0.4 for span in text) < _LEAST_LINES:
+        return []
+    edge = min(span.left for span in text)
+    margin = [span for span in page.spans if span.right < edge and span.style.outweighs(body) and not span.turned]
+    margin = [span for span in margin if not (is_label(span.text) or paragraph_number(span.text + " A"))]
+    if not any(abs(one.baseline - two.baseline) < body.size / 2 for one in margin for two in text):
+        return []
+    lifted, column = set(margin), bounds(margin)
+    page.spans = [span for span in page.spans if span not in lifted]
+    placed: list[tuple[float, Line]] = []
+    for line in lines_of(margin, page.number):
+        line.column = column
+        goes_on = placed and line.baseline - placed[-1][1].baseline < 1.6 * line.style.size
+        placed.append((placed[-1][0] if goes_on else line.baseline, line))
+    return placed
 
 
 def _bands(spans: list[Span], gutter: float) -> Iterator[tuple[list[Span], list[Span]]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..contents import LEADER
 from ..document import Figure, Footnote, Table
-from .columns import columns_of
+from .columns import columns_of, lift_side_headings
 from .figures import bare_figures, captioned_figures, drawings_on
 from .page import Box, Drawing, Line, Page, Span, Style, bounds, joined, lines_of
 from .tables import aligned_table, ruled_tables
@@ -30,6 +30,7 @@ def lay_out(page: Page, body: Style) -> Iterator[Placed]:
     panels = [box for box in panels if box.right - box.left > page.width / 3][:_MOST_PANELS]
     page.drawing = Drawing()
     called = {mark for span in page.spans for mark in note_marks(span.text[1:], page.number)}
+    headings = lift_side_headings(page, body)
     for column in columns_of(page.spans):
         lines = lines_of([span for span in column if span not in blocks], page.number)
         extent = bounds(column)
@@ -43,11 +44,14 @@ def lay_out(page: Page, body: Style) -> Iterator[Placed]:
             line = lines[position]
             while waiting and waiting[-1].baseline < line.baseline:
                 yield blocks[waiting.pop()]
+            while headings and headings[0][0] < line.baseline + body.size:
+                yield headings.pop(0)[1]
             may_be_row = len(line.spans) > 1 and not LEADER.search(line.text[-30:])
             position, found = (may_be_row and aligned_table(lines[:end], position)) or (position + 1, line)
             yield found
         yield from (blocks[span] for span in reversed(waiting))
         yield from _footnotes(lines[end:])
+    yield from (line for _, line in headings)
 
 
 def _join_drop_capitals(page: Page, body: Style) -> None:

@@ -141,6 +141,9 @@ def _continues(paragraph: Lines, line: Line, spacing: float, body: Style) -> boo
         return False
     if (above.spans[-1].tag != line.spans[-1].tag and not line.text[0].islower()) or LEADER.search(above.text[-30:]):
         return False
+    # A heading in the margin is level with its text, and is no part of it.
+    if above.page == line.page and above.column.right < line.column.left and one.outweighs(body) > two.outweighs(body):
+        return False
     drop = (line.baseline - above.baseline) / max(one.size, two.size)
     same_column = above.page == line.page and drop > 0
     if same_column and drop > max(spacing + 0.22, 1.5 if one.outweighs(body) else 0):

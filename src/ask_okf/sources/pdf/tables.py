@@ -12,6 +12,7 @@ from .page import Box, Drawing, Line, Span, Style, bounds, lines_of
 _MOST_RULES = 3_000
 _TALLEST_OPEN_ROW = 260
 """In points. Without a vertical rule, anything taller lies between a header's rule and a footer's."""
+_MOST_UNWALLED = 40
 
 
 def ruled_tables(spans: list[Span], drawing: Drawing, page: int, body: Style) -> Iterator[tuple[list[Span], Table]]:
@@ -24,7 +25,9 @@ def ruled_tables(spans: list[Span], drawing: Drawing, page: int, body: Style) ->
             for box in list(_extents(stack, left, drawing.down[:_MOST_RULES], body)):
                 walls = _dividers(drawing.down[:_MOST_RULES], box)
                 # The first or last rule may be short or missing, where the walls are not.
-                if ends := [wall for wall in walls if wall.top > box.top - 120 and wall.bottom < box.bottom + 400]:
+                reach = box._replace(top=box.top - 7, bottom=box.bottom + 7)
+                beyond = [w for w in _dividers(drawing.down[:_MOST_RULES], reach) if _in_line(w, walls)]
+                if ends := [wall for wall in beyond if wall.top > box.top - 120 and wall.bottom < box.bottom + 400]:
                     top, bottom = min(wall.top for wall in ends), max(wall.bottom for wall in ends)
                     box = box._replace(top=min(top, box.top), bottom=max(bottom, box.bottom))
                 inside = [span for span in left if span.within(box)]
@@ -34,6 +37,18 @@ def ruled_tables(spans: list[Span], drawing: Drawing, page: int, body: Style) ->
                 if table:
                     left = [span for span in left if not span.within(box)]
                     yield inside, table
+
+
+def _in_line(wall: Box, others: list[Box]) -> bool:
+    return any(abs(wall.left - other.left) < 2 for other in others)
+
+
+def _is_walled(band: Box, down: list[Box]) -> bool:
+    """Whether walls run down a band. A table between a header's rule and a footer's leaves some of it open."""
+    reached, unwalled = band.top, 0.0
+    for wall in sorted(_dividers(down, band), key=lambda wall: wall.top):
+        reached, unwalled = max(reached, wall.bottom), unwalled + max(wall.top - reached, 0)
+    return unwalled + max(band.bottom - reached, 0) < _MOST_UNWALLED
 
 
 def _divides(rule: Box, ends: set[float]) -> bool:
@@ -95,6 +110,8 @@ def _extents(stack: list[Box], spans: list[Span], down: list[Box], body: Style) 
         band = Box(upper.left, upper.top, upper.right, lower.top)
         middle, lines = (band.top + band.bottom) / 2, lines_in(band)
         walls = [r for r in down if r.top < middle < r.bottom and band.left - 4 < r.left < band.right + 4]
+        if lower.top - upper.top > _TALLEST_OPEN_ROW and _dividers(walls, band) and not _is_walled(band, down):
+            walls = []
         if not walls and (between := _text_above_cells(lines, band, body)):
             # The band runs from the end of one table to the column names of the next.
             yield from [table] if table else []
