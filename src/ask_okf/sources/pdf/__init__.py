@@ -1,7 +1,8 @@
 """PDF files. A page says only where its words are, so structure is worked out from position, type and repetition."""
 
+import gc
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pypdfium2
 import pypdfium2.raw as raw
@@ -26,6 +27,19 @@ _PROBLEMS = {
 }
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Nearly all that is made lasts until the end, so looking for garbage meanwhile is time lost."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_uncollected()
 def read(data: bytes) -> Document:
     try:
         pdf = pypdfium2.PdfDocument(data)

@@ -20,9 +20,10 @@ def handle(pointer: object) -> Handle:
 
 
 def _bind(function: Any, result: Any = ctypes.c_int) -> Callable[..., Any]:
-    bound = type(function)(ctypes.cast(function, ctypes.c_void_p).value)
-    bound.argtypes, bound.restype = None, result
-    return bound  # type: ignore[no-any-return]
+    # These return at once, so the interpreter's lock is not worth giving up.
+    bound = ctypes.PYFUNCTYPE(result)(ctypes.cast(function, ctypes.c_void_p).value or 0)
+    bound.argtypes = None  # type: ignore[assignment]
+    return bound
 
 
 character = _bind(raw.FPDFText_GetUnicode, ctypes.c_uint)

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from ctypes import byref
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 
 import numpy as np
 import pypdfium2
@@ -18,7 +18,7 @@ from .graphics import View, read_drawing
 from .page import HYPHEN, Box, Page, Span, joined
 from .tags import read_heading_tags
 
-_WORD = re.compile(rf"[^\s{HYPHEN}]+{HYPHEN}?")
+_WORD = re.compile(rf"([^\s{HYPHEN}]+{HYPHEN}?)")
 _MAYBE_MARKED = re.compile(r"(.*?)(\d{1,3}(?:,\d{1,3})*|[*†‡])([.,;:)\]’”]*)")
 _MAYBE_MARK = re.compile(r"[\d*†‡][.,;:)\]’”]*(?!\S)")
 _UNIT = re.compile(r"(?:^|[\d/(])(?:[ckmd]?m|ft|s)$")
@@ -82,9 +82,9 @@ def _finite(numbers: Floats) -> Floats:
 def _characters(text_page: pypdfium2.PdfTextPage) -> str:
     """The page's text, with each character at its own index."""
     count = text_page.count_chars()
-    buffer = (ctypes.c_ushort * (2 * count + 1))()
-    length = raw.FPDFText_GetText(text_page, 0, count, buffer) - 1 if count else 0
-    text = bytes(buffer)[: 2 * max(length, 0)].decode("utf-16-le", "replace")
+    buffer = bytearray(4 * count + 2)
+    length = raw.FPDFText_GetText(text_page, 0, count, byref(ctypes.c_ushort.from_buffer(buffer))) - 1 if count else 0
+    text = buffer[: 2 * max(length, 0)].decode("utf-16-le", "replace")
     if len(text) != count:
         # pdfium leaves some control characters out of the text, though they have an index.
         address = calls.handle(text_page.raw)
@@ -97,12 +97,12 @@ class _Words:
         self._page = calls.handle(text_page.raw)
         self._styles = Styles(self._page)
         self._text = _characters(text_page)
-        found = list(_WORD.finditer(self._text))
-        self.texts = [word[0] for word in found]
-        self._starts = [word.start() for word in found]
+        pieces = _WORD.split(self._text)
+        self.texts = pieces[1::2]
+        self._starts = list(accumulate(map(len, pieces)))[:-1:2]
 
     def usual_turns(self) -> int:
-        sample = self._starts[:: len(self._starts) // 15 + 1]
+        sample = self._starts[:: len(self._starts) // 9 + 1]
         angles = [self._styles.at(index)[1] for index in sample]
         square = Counter(round(angle) % 4 for angle in angles if abs(angle - round(angle)) < 0.1)
         return square.most_common(1)[0][0] if square else 0
@@ -155,9 +155,10 @@ class _Words:
         """Each word's left edge, baseline, right edge and height."""
         origin, box = (ctypes.c_double * 2)(), (ctypes.c_float * 4)()
         page, origin_y, origins, boxes = self._page, byref(origin, 8), bytearray(), bytearray()
+        read_origin, read_box = calls.character_origin, calls.character_box
         for start, text in zip(self._starts, self.texts, strict=True):
-            calls.character_origin(page, start, origin, origin_y)
-            calls.character_box(page, start + len(text) - 1, box)
+            read_origin(page, start, origin, origin_y)
+            read_box(page, start + len(text) - 1, box)
             origins += origin
             boxes += box
         left, baseline = view.point(*_finite(np.frombuffer(origins)).reshape(-1, 2).T)

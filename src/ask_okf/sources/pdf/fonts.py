@@ -4,6 +4,7 @@ import ctypes
 import math
 import re
 from ctypes import byref
+from functools import lru_cache
 
 import pypdfium2.raw as raw
 
@@ -14,6 +15,7 @@ _BOLD = re.compile(r"bold|black|heavy|demi|-medi|[-,]bd|cmbx|cmb\d|sfbx", re.I)
 _ITALIC = re.compile(r"ital|obli|[-,]\w*it$|cmti|cmsl", re.I)
 _FIXED = re.compile(r"courier|mono(?!type)|monl|consol|cmtt|sftt", re.I)
 _ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18
+_Name = ctypes.c_char * 256
 
 
 class Styles:
@@ -52,17 +54,25 @@ class Styles:
         size = max(round(abs(size) * 2) / 2, 1) if math.isfinite(size) else 1
         if mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
             return Style(size, scanned=True)
-        font, buffer = ctypes.cast(address, raw.FPDF_FONT), ctypes.create_string_buffer(256)
+        font, buffer = ctypes.cast(address, raw.FPDF_FONT), _Name()
         raw.FPDFFont_GetBaseFontName(font, buffer, len(buffer))
-        name = re.sub(r"^[A-Z]{6}\+", "", buffer.value.decode("latin-1"))
+        face, bold, italic, fixed_pitch = _described(buffer.value)
         flags = max(raw.FPDFFont_GetFlags(font), 0)
         red, green, blue = (channel // 32 for channel in self._colour[:3])
         return Style(
             size,
-            face=re.sub(r"[-,].*|(PS)?MT$| ", "", name),
+            face=face,
             # A word processor makes up for a missing bold face by drawing round each letter.
-            bold=bool(_BOLD.search(name) or flags & _FORCE_BOLD_FLAG or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE),
-            italic=bool(_ITALIC.search(name) or flags & _ITALIC_FLAG),
+            bold=bool(bold or flags & _FORCE_BOLD_FLAG or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE),
+            italic=bool(italic or flags & _ITALIC_FLAG),
             colour=(red, green, blue) if max(red, green, blue) > 1 else (0, 0, 0),
-            fixed_pitch=bool(_FIXED.search(name)),
+            fixed_pitch=fixed_pitch,
         )
+
+
+@lru_cache(256)
+def _described(font: bytes) -> tuple[str, bool, bool, bool]:
+    """What a font's name says: its face, and whether it is bold, italic and of fixed pitch."""
+    name = re.sub(r"^[A-Z]{6}\+", "", font.decode("latin-1"))
+    face = re.sub(r"[-,].*|(PS)?MT$| ", "", name)
+    return face, bool(_BOLD.search(name)), bool(_ITALIC.search(name)), bool(_FIXED.search(name))

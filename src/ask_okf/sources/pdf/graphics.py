@@ -42,8 +42,11 @@ class View:
         return (right - x, y - bottom) if self.turns else (x - left, top - y)
 
     def box(self, left: float, bottom: float, right: float, top: float) -> Box:
+        if not self.turns:
+            x, _, _, y = self.crop
+            return Box(left - x, y - top, right - x, y - bottom)
         (x0, y0), (x1, y1) = self.point(left, top), self.point(right, bottom)
-        return Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)) if self.turns else Box(x0, y0, x1, y1)
+        return Box(min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))
 
 
 def read_drawing(page: pypdfium2.PdfPage, view: View) -> Drawing:
@@ -70,7 +73,8 @@ def _graphics(objects: Iterator[calls.Handle], depth: int) -> Iterator[tuple[cal
     corners = (ctypes.c_float * 4)()
     left, bottom, right, top = (byref(corners, 4 * corner) for corner in range(4))
     for shown in islice(objects, _MOST_OBJECTS):
-        kind = calls.object_type(shown)
+        if (kind := calls.object_type(shown)) == raw.FPDF_PAGEOBJ_TEXT:
+            continue
         if kind == raw.FPDF_PAGEOBJ_FORM and depth < _MOST_NESTING:
             form, matrix = ctypes.cast(shown, raw.FPDF_PAGEOBJECT), raw.FS_MATRIX()
             raw.FPDFPageObj_GetMatrix(form, matrix)
@@ -78,7 +82,7 @@ def _graphics(objects: Iterator[calls.Handle], depth: int) -> Iterator[tuple[cal
             count = raw.FPDFFormObj_CountObjects(form)
             inside = (calls.form_object(shown, ctypes.c_ulong(index)) for index in range(count))
             yield from ((inner, its, place.on_rect(*box)) for inner, its, box in _graphics(inside, depth + 1))
-        elif kind != raw.FPDF_PAGEOBJ_TEXT and calls.object_bounds(shown, left, bottom, right, top):
+        elif calls.object_bounds(shown, left, bottom, right, top):
             yield shown, kind, corners[:]
 
 

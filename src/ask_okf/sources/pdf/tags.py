@@ -11,6 +11,7 @@ import pypdfium2.raw as raw
 
 _MOST_BOOKMARKS = 50_000
 _MOST_ELEMENTS = 2_000
+_Buffer = ctypes.c_char * 2048
 _HEADING = re.compile(r"H(?:eading ?)?([1-6])")
 _WITHOUT_HEADINGS = frozenset(("P", "Table", "TOC", "Figure", "Span", "Link", "Note"))
 
@@ -65,6 +66,6 @@ def read_label(pdf: pypdfium2.PdfDocument, index: int) -> str:
 
 def _string(function: Any, *arguments: object) -> str:
     """pypdfium2's own helpers raise on the broken UTF-16 that some files hold. Overlong strings come back empty."""
-    buffer = ctypes.create_string_buffer(2048)
+    buffer = _Buffer()
     length = function(*arguments, buffer, len(buffer))
     return " ".join(buffer.raw[:length].decode("utf-16-le", "ignore").replace("\0", "").split())
