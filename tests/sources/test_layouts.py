@@ -150,3 +150,38 @@ def test_a_web_pages_footnote_follows_its_call(build, call, note):
 def test_a_link_to_a_numbered_paragraph_is_no_footnote(build):
     page = '<h2>Oil</h2><p>See step <a href="#s">2</a>.</p><h2>Bells</h2><p id="s">Bells are rung.</p>'
     assert headings(holding(build({"manual.html": page}), "are rung"))[-1] == "Bells"
+
+
+@pytest.mark.parametrize("suffix", ["pdf", "docx", "html"])
+def test_paragraphs_typed_into_a_table_are_passages(build, suffix):
+    rows = [("1", "Oil"), ("1.1", "Oil is paid for."), ("1.2", "Gas is not."), ("2", "Bells"), ("2.1", "Ring twice.")]
+    in_word = "".join(f"<w:tr>{''.join(f'<w:tc>{paragraph(cell)}</w:tc>' for cell in row)}</w:tr>" for row in rows)
+    files = {
+        "pdf": Pdf().table(rows).done(),
+        "docx": docx(f"<w:tbl>{in_word}</w:tbl>"),
+        "html": "<table>" + "".join(f"<tr><td>{number}<td>{text}" for number, text in rows),
+    }
+    snapshot = build({f"manual.{suffix}": files[suffix]})
+    assert numbers(snapshot) == ["1.1", "1.2", "2.1"] and headings(holding(snapshot, "Ring twice")) == ["2 Bells"]
+
+
+def test_a_table_with_column_names_stays_a_table(build):
+    page = "<table><tr><th>Version<th>Change<tr><td>1.1<td>Oil was added.<tr><td>1.2<td>Gas was dropped.</table>"
+    (record,) = passages(build({"manual.html": page}))
+    assert record.text.startswith("| Version | Change |")
+
+
+def test_a_cell_that_holds_only_an_automatic_number_shows_it(build):
+    level = '<w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="decimal"/><w:lvlText w:val="4.%1"/></w:lvl>'
+    numbering = f'<w:abstractNum w:abstractNumId="1">{level}</w:abstractNum>'
+    numbering += '<w:num w:numId="1"><w:abstractNumId w:val="1"/></w:num>'
+    row = f"<w:tr><w:tc>{paragraph('', numbered=(1, 0))}</w:tc><w:tc>{paragraph(LONG)}</w:tc></w:tr>"
+    assert numbers(build({"manual.docx": docx(f"<w:tbl>{row * 2}</w:tbl>", numbering=numbering)})) == ["4.1", "4.2"]
+
+
+def test_a_list_of_things_that_have_headings_keeps_its_stem(build):
+    things = ["Oil", "Wicks", "Bells", "Boats"]
+    listed = "".join(f"<li>{thing}" for thing in ["Rope", "Tar", "Paint", "Soap", *things])
+    sections = "".join(f"<h2>{thing}</h2><p>{thing} must be counted.</p>" for thing in things)
+    snapshot = build({"manual.html": f"<p>The stores are:</p><ul>{listed}</ul>{sections}"})
+    assert holding(snapshot, "The stores are").text.endswith("- Boats")

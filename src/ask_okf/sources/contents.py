@@ -82,7 +82,10 @@ def _has_leader(line: str) -> bool:
 
 def _belongs_to_rule(blocks: Sequence[Block | Candidate], start: int) -> bool:
     """A rule may list things that each have a heading further on."""
-    before = blocks[max(start - _MOST_STRAYS, 0) : start]
+    opening = start
+    while opening and isinstance(blocks[opening], Item) and isinstance(blocks[opening - 1], Item):
+        opening -= 1
+    before = blocks[max(opening - _MOST_STRAYS, 0) : opening]
     has_stem = any(isinstance(block, Paragraph) and block.text.endswith((":", "—")) for block in before)
     is_listed = isinstance(blocks[start], Item) and any(map(_is_prose, before[-1:]))
     return (has_stem or is_listed) and not _lines(blocks[start])[0][-1].isdigit()

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from .contents import mark_contents
 from .document import Block, Item, Paragraph, Table
-from .headings import Candidate, level_headings
-from .numbering import caption_number
+from .headings import Candidate, Look, ends_sentence, level_headings, reads_as_heading
+from .numbering import caption_number, is_label, list_marker, paragraph_number
 from .outline import number_paragraphs
 
 _MAX_CAPTION = 300
@@ -22,7 +22,31 @@ _MADE_UP = re.compile(
 
 def settle(blocks: Sequence[Block | Candidate]) -> tuple[Block, ...]:
     """Mark contents lists, give headings their levels and tables their captions, and number the paragraphs."""
-    return number_paragraphs(level_headings(mark_contents(_with_quotations(list(_with_captions(blocks))))))
+    unfolded = [each for block in _with_captions(blocks) for each in _unfolded(block)]
+    return number_paragraphs(level_headings(mark_contents(_with_quotations(unfolded))))
+
+
+def _unfolded(block: Block | Candidate) -> Iterator[Block | Candidate]:
+    """Reports are often typed into a table, with each paragraph's number in a column of its own."""
+    if not isinstance(block, Table) or block.caption or len(block.columns or next(iter(block.rows), ())) != 2:
+        yield block
+        return
+    rows = [row for row in (block.columns, *block.rows) if any(row)]
+    texts = [" ".join(filter(None, dict.fromkeys(row))) for row in rows]
+    rules = sum(bool(paragraph_number(text)) and ends_sentence(text) for text in texts)
+    if rules < max(len(rows) / 3, 2) or not all(not one or one == two or is_label(one) for one, two in rows):
+        yield block
+        return
+    first, last = block.first, block.last
+    for text in texts[bool(block.continues and any(block.columns)) :]:
+        notes = tuple(mark for mark in block.notes if f"[{mark.rpartition(':')[2]}]" in text)
+        links, marker = tuple(link for link in block.links if link.words in text), list_marker(text)
+        if marker and marker.kind != "number":
+            yield Item(text, first=first, last=last, links=links, notes=notes)
+        elif reads_as_heading(text):
+            yield Candidate(text, Look(bold=True), first=first, last=last, notes=notes)
+        else:
+            yield Paragraph(text, paragraph_number(text), first=first, last=last, links=links, notes=notes)
 
 
 def _with_captions(blocks: Iterable[Block | Candidate]) -> Iterator[Block | Candidate]:

@@ -62,7 +62,8 @@ class Paragraphs:
             pieces.append(text)
             formats += [own] * any(map(str.isalpha, text))
         text = " ".join("".join(pieces).replace("\xad", "").split())
-        if not text:
+        # A cell may hold nothing but the number of its row.
+        if not text and not (any(map(str.isalnum, label)) and _is_whole_cell(paragraph)):
             return None
         formats = formats or [formatting]
         look = Look(
@@ -85,6 +86,11 @@ class Paragraphs:
         notes.append(mark := str(len(self.called) + 1))
         self.called[mark] = note
         return f"[{mark}]"
+
+
+def _is_whole_cell(paragraph: Element) -> bool:
+    cell = paragraph.getparent()
+    return cell is not None and cell.tag == W + "tc" and paragraph.getnext() is None and cell.find(W + "p") is paragraph
 
 
 def _runs(element: Element) -> Iterator[Element]:
