@@ -47,9 +47,11 @@ def full_scan(passages, question):
     documents = [
         [term for bag, (own, _) in zip(bags, passages, strict=True) if own == t for term in bag] for t in titles
     ]
-    own = bm25(bags, sizes, terms(question), 0.7, 1, topical=True)
-    paired = bm25(list(map(pairs, words)), sizes, pairs(question), 0.7, 0.35)
-    whole = Counter(dict(zip(titles, bm25(documents, list(map(len, documents)), terms(question), 3, 0.5), strict=True)))
+    own = bm25(bags, sizes, terms(question), 0.6, 1, topical=True)
+    paired = bm25(list(map(pairs, words)), sizes, pairs(question), 0.6, 0.3)
+    whole = Counter(
+        dict(zip(titles, bm25(documents, list(map(len, documents)), terms(question), 3, 0.55), strict=True))
+    )
     scores = [
         (a + b + whole[title] * (len(titles) > 1)) * 100 if a + b else 0
         for a, b, (title, _) in zip(own, paired, passages, strict=True)

@@ -19,7 +19,7 @@ from .terms import QUIET, spelling, stems
 
 _B = 0.75
 _SCALE = 10
-_PASSAGES, _PAIRS, _STRETCHES = (0.7, 1.0), (0.7, 0.35), (3.0, 0.5)
+_PASSAGES, _PAIRS, _STRETCHES = (0.6, 1.0), (0.6, 0.3), (3.0, 0.55)
 """BM25's k1, and a factor. A passage needs a word only once; a stretch is about the words that it keeps using."""
 _TOPICAL_POWER, _USUAL_RECURRENCE = 0.15, 0.25
 """A word that names a subject recurs in the next passage. One that is merely rare does not, and counts for less."""

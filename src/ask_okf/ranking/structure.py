@@ -9,14 +9,14 @@ import numpy as np
 from .arrays import Array, narrowed
 from .searchable import Searchable
 
-_STRETCH = 128
-_DEPTH_FACTOR, _DEEPEST = 0.95, 4
+_STRETCH = 256
+_DEPTH_FACTOR, _DEEPEST = 0.96, 4
 """For each heading above it. The general rule stands nearer the top than its special cases."""
 _LAST_FACTOR = 0.85
 """For a document's last passage, and in proportion before it. Authors put what matters most first."""
 _ANNEX_FACTOR, _NAVIGATION_FACTOR = 0.8, 0.3
 _ANNEX = re.compile(r"(?:annex|appendix|schedule)\b", re.I)
-_USUAL_CHARACTERS, _BULK_POWER = 1_000, 0.2
+_USUAL_CHARACTERS, _BULK_POWER = 1_000, 0.1
 
 
 def _documents(passages: Sequence[Searchable]) -> Iterator[list[Searchable]]:
