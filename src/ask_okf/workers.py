@@ -20,6 +20,8 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 20
+_IDLE_SECONDS = 60
+"""Long enough for workers to last from reading to embedding, or to a program's next build."""
 _one_at_a_time = threading.Lock()
 """A cluster's worker may have several threads, but a process has one watchdog, and PDFium is not thread-safe."""
 
@@ -96,7 +98,7 @@ def local_workers(count: int | None = None) -> Workers:
 
     size = count or loky.cpu_count()
     one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    return Workers(lambda: loky.get_reusable_executor(size, env=one_thread), size)
+    return Workers(lambda: loky.get_reusable_executor(size, timeout=_IDLE_SECONDS, env=one_thread), size)
 
 
 @contextmanager

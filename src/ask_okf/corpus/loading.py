@@ -77,7 +77,8 @@ class Loader:
         reader = partial(_read, _readers_digest())
 
         def tasks() -> Iterator[tuple[str, bytes]]:
-            for found in files:
+            # Largest first, so that no worker is left idle at the end.
+            for found in sorted(files, key=_size_of, reverse=True):
                 data, graph = self.imported.get(found.name) or (_bytes_of(found), None)
                 if isinstance(data, Skipped):
                     finish(found.name, data)
@@ -120,6 +121,13 @@ class Loader:
         if not found.settings.restricted:
             self.objects.put(data)
         return Loaded(found, pin, content, from_cache)
+
+
+def _size_of(found: Found) -> int:
+    try:
+        return Path(found.place).stat().st_size
+    except OSError:
+        return 0
 
 
 def _bytes_of(found: Found) -> bytes | Skipped:
