@@ -26,7 +26,8 @@ def test_every_client_is_given_one_command_and_it_works(cli, tmp_path):
     for client, entry_in in ENTRIES.items():
         entry = entry_in(cli("connect", client, "--store", store.address).out)
         assert [entry["command"], *entry["args"]] == command
-    server = StdioServerParameters(command=command[0], args=command[1:])
+    project = write(tmp_path / "project", {"mcp/__init__.py": "raise SystemExit('The project was imported.')"})
+    server = StdioServerParameters(command=command[0], args=command[1:], cwd=project)
     result = with_client(server, lambda client: client.call_tool("ask_okf_brief", {"question": "savings"}))
     assert result.structured_content["replay"]["bundle"] == "mine"
 
@@ -46,7 +47,7 @@ def test_a_private_deployment_verifies_against_its_store(cli, demo_store, tmp_pa
     with serving(demo_store.address, ASK_OKF_TOKEN=TOKEN) as service:
         command = ["verify", "--url", service.origin, "--store", demo_store.address, "--question", "savings limit"]
         stranger = cli(*command, "--receipt", tmp_path / "stranger.json")
-        monkeypatch.setenv("ASK_OKF_TOKEN", TOKEN)
+        monkeypatch.setenv("ASK_OKF_TOKEN", TOKEN + "\n")
         ran = cli(*command, "--receipt", tmp_path / "receipt.json")
     assert stranger.status == 1 and "Set ASK_OKF_TOKEN" in stranger.out
     assert ran.status == 0 and "2026-07-28 and 2025-11-25" in ran.out
@@ -61,6 +62,22 @@ def test_a_deployment_that_differs_from_the_store_fails(cli, service, store, tmp
     store.build([write(tmp_path / "new", {"a.md": "Other rules apply."})], bundle="demo")
     ran = cli("verify", "--url", service.url, "--store", store.address, "--receipt", tmp_path / "receipt.json")
     assert ran.status == 1 and failures(tmp_path / "receipt.json") == {"The local store gives the same bytes"}
+
+
+def test_a_token_that_cannot_be_sent_is_never_shown(cli, service, tmp_path, monkeypatch):
+    monkeypatch.setenv("ASK_OKF_TOKEN", TOKEN + "\nsecond line")
+    ran = cli("verify", "--url", service.url, "--receipt", tmp_path / "receipt.json")
+    assert ran.status == 2 and TOKEN not in ran.out + ran.err and not (tmp_path / "receipt.json").exists()
+
+
+def test_one_version_of_one_of_several_bundles_verifies_by_its_first_digits(cli, store, tmp_path):
+    store.build([write(tmp_path / "a", {"a.md": "Some rules apply."})], bundle="a")
+    version = store.build([write(tmp_path / "b", {"b.md": "Other rules apply."})], bundle="b").version
+    with serving(store.address) as service:
+        command = ["verify", "--url", service.url, "--version", version[:8], "--receipt", tmp_path / "receipt.json"]
+        assert "all 40 digits" in cli(*command).err
+        assert cli(*command, "--store", store.address).status == 0
+    assert [each["version"] for each in json.loads((tmp_path / "receipt.json").read_text())["packages"]] == [version]
 
 
 def test_a_deployment_that_is_down_leaves_a_receipt(cli, tmp_path):

@@ -82,6 +82,27 @@ def test_health_fails_and_no_evidence_is_given_when_a_stored_file_is_altered(sto
         assert "cannot read or verify" in refusal and store.address not in refusal
 
 
+def test_a_shared_service_never_serves_the_demonstration_and_is_ready_once_there_is_a_release(cli, store, build):
+    with serving(store.address, "--public-url", "https://guidance.example") as service:
+        assert service.get("/health").status_code == 503 and "is empty" in service.log()
+        assert "No bundle is released" in service.call("ask_okf_brief", question="Lantern Grant")
+        build({"a.md": "# Fees\n\n1.1 The fee is £5.\n\n1.2 The fee is paid yearly.", "b.md": "The toll is £1."})
+        assert service.get("/health").status_code == 200
+        titles = [each["title"] for each in service.call("search", query="fee")["results"]]
+        assert sorted(titles) == ["Fees (paragraph 1.1)", "Fees (paragraph 1.2)"]
+        assert cli("withdraw", "b.md", "--purge", "--store", store.address).status == 0
+        deadline, first = time.monotonic() + 60, service.get("/health").json()["verified_at"]
+        while (health := service.get("/health")).json()["verified_at"] == first:
+            assert health.status_code == 200 and time.monotonic() < deadline
+            time.sleep(0.1)
+
+
+def test_the_port_variable_that_kubernetes_sets_is_not_taken_for_an_option(cli, demo_store, monkeypatch):
+    monkeypatch.setenv("ASK_OKF_PORT", "tcp://192.0.2.1:80")
+    ran = cli("serve", "--http", "--workers", 0, "--store", demo_store.address)
+    assert "--workers" in ran.err and "--port" not in ran.err
+
+
 def test_health_says_when_a_rebuild_is_due_and_links_use_the_public_address(store, build, monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1577836800")
     build({"a.md": "---\neffective_until: 2020-06-30\n---\nThe fee is £5."})

@@ -14,7 +14,7 @@ from ..errors import AskOkfError
 from ..package import Budget
 from ..store.snapshot import Snapshot
 from ..store.store import Store
-from .logs import log
+from .logs import log, log_failure
 
 _WAIT_SECONDS = 2
 _REST = 50
@@ -57,8 +57,11 @@ class _Watch:
             self.snapshot.verify()
             took = time.monotonic() - started
             package = self.snapshot.ask("health", Budget(max_nodes=1))
-        except (AskOkfError, OSError) as error:
-            log("store_failure", logging.ERROR, bundle=self.snapshot.bundle, message=str(error))
+        except Exception as error:
+            if isinstance(error, AskOkfError | OSError):
+                log("store_failure", logging.ERROR, bundle=self.snapshot.bundle, message=str(error))
+            else:
+                log_failure(error)
             took = time.monotonic() - started
             self.latest = replace(self.latest, ready=False)
         else:
@@ -85,7 +88,8 @@ class Health:
         except (AskOkfError, OSError) as error:
             log("store_failure", logging.ERROR, message=str(error))
             return {"service": "ask-okf", "ready": False}
-        least: dict[str, object] = {"service": "ask-okf", "ready": all(bundle.ready for bundle in bundles)}
+        ready = bool(bundles) and all(bundle.ready for bundle in bundles)
+        least: dict[str, object] = {"service": "ask-okf", "ready": ready}
         if not in_full:
             return least
         # Clients of a one-bundle service read that bundle's fields at the top level.

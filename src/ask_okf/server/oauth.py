@@ -23,6 +23,9 @@ _ALGORITHMS = ("RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "E
 """No shared secrets, and not `none`: a published key must never be enough to sign."""
 _CLOCK_SKEW_SECONDS = 30
 _ISSUER_SECONDS = 5
+_FRESH_SECONDS = 300
+_KEPT_SECONDS = 3_600
+"""How long the last keys serve while the issuer is down, so that its short outage is not also the service's."""
 
 
 class IssuerUnavailableError(Exception):
@@ -46,8 +49,8 @@ class Issuer:
     def __init__(self, oauth: OAuth, origin: str) -> None:
         self._oauth = oauth
         self._audiences = [oauth.audience] if oauth.audience else [origin + path for path in ("", "/", *MCP_PATHS)]
-        self._keys: jwt.PyJWKClient | None = None
-        self._lock, self._retry_at = threading.Lock(), 0.0
+        self._keys: list[jwt.PyJWK] = []
+        self._lock, self._fetched_at, self._retry_at, self._is_down = threading.Lock(), 0.0, 0.0, False
 
     async def verify_token(self, token: str) -> AccessToken | None:
         """Raises IssuerUnavailableError."""
@@ -57,7 +60,7 @@ class Issuer:
         try:
             claims = jwt.decode(
                 token,
-                self._key(jwt.get_unverified_header(token).get("kid", "")),
+                self._key(jwt.get_unverified_header(token).get("kid")),
                 algorithms=_ALGORITHMS,
                 issuer=self._oauth.issuer,
                 audience=self._audiences,
@@ -76,20 +79,35 @@ class Issuer:
             expires_at=int(claims["exp"]),
         )
 
-    def _key(self, name: str) -> jwt.PyJWK:
-        with self._lock:
-            # While the issuer is down, requests must not queue to wait for it in turn.
-            if time.monotonic() < self._retry_at:
-                raise IssuerUnavailableError
+    def _key(self, name: str | None) -> jwt.PyJWK:
+        """An issuer with one key need not name it."""
+        key = self._held(name)
+        # A token whose key is held never waits behind a fetch that another has begun.
+        if (not key or time.monotonic() - self._fetched_at > _FRESH_SECONDS) and self._lock.acquire(blocking=not key):
             try:
-                self._keys = self._keys or jwt.PyJWKClient(self._keys_url(), timeout=_ISSUER_SECONDS)
-                self._keys.get_jwk_set()
-            except (httpx2.HTTPError, jwt.PyJWTError, InputError, OSError, ValueError) as error:
-                self._retry_at = time.monotonic() + _ISSUER_SECONDS
-                log("issuer_unavailable", logging.ERROR, message=str(error))
-                raise IssuerUnavailableError from None
-            keys = self._keys
-        return keys.get_signing_key(name)
+                if time.monotonic() >= self._retry_at:
+                    self._fetch()
+            finally:
+                self._lock.release()
+            key = self._held(name)
+        if key:
+            return key
+        raise IssuerUnavailableError if self._is_down else jwt.InvalidKeyError
+
+    def _held(self, name: str | None) -> jwt.PyJWK | None:
+        keys = self._keys if time.monotonic() - self._fetched_at < _KEPT_SECONDS else []
+        return next((key for key in keys if key.key_id == name or (name is None and len(keys) == 1)), None)
+
+    def _fetch(self) -> None:
+        try:
+            client = jwt.PyJWKClient(self._keys_url(), cache_jwk_set=False, timeout=_ISSUER_SECONDS)
+            self._keys = [key for key in client.get_jwk_set().keys if key.public_key_use in ("sig", None)]
+            self._fetched_at, self._is_down = time.monotonic(), False
+        except (httpx2.HTTPError, jwt.PyJWTError, InputError, OSError, ValueError) as error:
+            self._is_down = True
+            log("issuer_unavailable", logging.ERROR, message=str(error))
+        # Anyone can send a token that names an unknown key, and must not be able to flood the issuer with it.
+        self._retry_at = time.monotonic() + _ISSUER_SECONDS
 
     def _keys_url(self) -> str:
         if self._oauth.keys_url:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
@@ -34,7 +35,9 @@ class Bucket:
         try:
             yield
         except (BaseError, OSError, ValueError) as error:
-            cause = " ".join(str(error).partition("\n\n")[0].split())[:300]
+            # The service's own reason, such as NoSuchBucket, comes last in a long account of the request.
+            reason = re.search(r"<Code>(\w+)</Code>", str(error))
+            cause = reason[1] if reason else " ".join(str(error).partition("\n\n")[0].split())[:300]
             raise StoreError(
                 f"The store at {self.address} cannot be used ({cause}). Check the bucket and the AWS_* variables."
             ) from None

@@ -1,6 +1,7 @@
 """Test a running service from outside, with the official MCP client (`ask-okf-deployment-receipt.v1`)."""
 
 import logging
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -18,8 +19,9 @@ from ..delivery import brief, reads
 from ..errors import AskOkfError, InputError
 from ..model import is_web_url
 from ..package import Package
-from ..server.config import MCP_PATHS, check_secure_url
+from ..server.config import MCP_PATHS, check_secure_url, is_token
 from ..store.store import Store
+from ..tools.asking import QUESTION
 
 _PROTOCOLS = ("2026-07-28", "legacy")
 _SECONDS = 30
@@ -75,6 +77,16 @@ def verify_deployment(
         raise InputError(f'--url "{url[:200]}" is not valid. Give one like https://guidance.example.org.')
     if token:
         check_secure_url("With ASK_OKF_TOKEN set, --url", url)
+        # The HTTP client would quote a token that it cannot send, and the receipt would keep it.
+        if not is_token(token):
+            raise InputError("ASK_OKF_TOKEN is too short, or has spaces or other than ASCII in it. Check it.")
+    for question in questions:
+        if not question.strip() or len(question) > QUESTION["maxLength"]:
+            raise InputError(f"A --question must have from 1 to {QUESTION['maxLength']:,} characters. Change it.")
+    if wanted and store:
+        wanted = store.open(bundle, wanted).version
+    if wanted and not re.fullmatch("[0-9a-f]{40}", wanted):
+        raise InputError("A service knows a version only by all 40 digits. Give them, or add --store to look it up.")
     root = url.rstrip("/").removesuffix(MCP_PATHS[0]).removesuffix(MCP_PATHS[1])
     probe = _Probe(url.rstrip("/") if root != url.rstrip("/") else root + MCP_PATHS[0], questions, store, wanted)
     # The client logs a traceback for each failure that the receipt already states.
@@ -117,7 +129,7 @@ class _Probe:
                 for mode in _PROTOCOLS if served else ():
                     async with Client(streamable_http_client(self.endpoint, http_client=http), mode=mode) as client:
                         self.protocol = str(client.protocol_version)
-                        await self._over_mcp(client, [bundle] if bundle else served)
+                        await self._over_mcp(client, [bundle] if bundle else [None] if self.version else served)
         except* (httpx2.HTTPError, MCPError, _Refused, AskOkfError, RuntimeError, ValueError, KeyError) as group:
             error: BaseException = group
             while isinstance(error, BaseExceptionGroup):
@@ -130,7 +142,7 @@ class _Probe:
         if not self.holds("/health is ready", health.status_code == 200, f"{health.status_code} {health.text[:200]}"):
             return []
         bundles = [each["bundle"] for each in health.json().get("bundles", ())]
-        if not self.holds("It admits us", bundles, "It is private or empty. Set ASK_OKF_TOKEN to a token it accepts."):
+        if not self.holds("It admits us", bundles, "It is private. Set ASK_OKF_TOKEN to a token it accepts."):
             return []
         foreign = await http.post(self.endpoint, json={}, headers={"Origin": "https://elsewhere.invalid"})
         self.holds("A foreign Origin is refused", foreign.status_code == 403, f"Status {foreign.status_code}")
@@ -140,14 +152,16 @@ class _Probe:
             self.holds("A call with no token is refused", status == 401, f"Status {status}")
         return bundles
 
-    async def _over_mcp(self, client: Client, bundles: Sequence[str]) -> None:
+    async def _over_mcp(self, client: Client, bundles: Sequence[str | None]) -> None:
+        """A version needs no bundle, since it belongs to one."""
         tools = {tool.name: tool.annotations for tool in (await client.list_tools()).tools}
         self.holds("Every tool is read-only", all(each and each.read_only_hint for each in tools.values()))
         if not self.holds("Bounded reads are offered", set(_NEEDED) <= set(tools), f"Offer {' and '.join(_NEEDED)}."):
             return
         for bundle in bundles:
             for question in self.questions or [_OPENING_QUESTION]:
-                asked = {"bundle": bundle, "question": question} | ({"version": self.version} if self.version else {})
+                named = {"bundle": bundle, "version": self.version, "question": question}
+                asked = {name: value for name, value in named.items() if value}
                 manifest = await _call(client, "ask_okf_manifest", asked)
                 replay = manifest["replay"] | {"question": question, "context_id": manifest["context_id"]}
                 package = await self._rebuild(client, replay, manifest["replay_identity"]["package_sha256"])
@@ -207,12 +221,13 @@ class _Probe:
             "context_id": "urn:sha256:" + "0" * 64,
             "version": "0" * 40,
             "engine_id": "urn:okf:context-engine:sha256:" + "0" * 64,
-            "question": "x" + replay["question"][1:-1],
+            "question": ("y" if replay["question"].startswith("x") else "x") + replay["question"][1:-1],
             "unknown_argument": "x",
         }
         for name, value in wrong.items():
             result = await client.call_tool("read_okf_evidence", replay | {"section": "package", name: value})
-            self.holds(f"A wrong {name} gives no evidence", result.is_error and not result.structured_content)
+            fault = "An unknown argument" if name == "unknown_argument" else f"A wrong {name}"
+            self.holds(f"{fault} gives no evidence", result.is_error and not result.structured_content)
 
 
 async def _call(client: Client, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:

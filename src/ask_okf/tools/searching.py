@@ -1,5 +1,6 @@
 """`search` and `fetch`, in the shape that ChatGPT expects of a knowledge source. Neither may take another argument."""
 
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -67,9 +68,16 @@ def _search(setting: Setting, arguments: Mapping[str, Any]) -> Reply:
     if several := len(snapshots) > 1:
         # Scores compare only roughly between bundles, so each bundle's best is sure of a place.
         hits.sort(key=lambda found: (found[0] > 0, -found[1].score))
+    best = [(hit.record, snapshot) for _, hit, snapshot in hits[:_RESULTS]]
+    labels = Counter(record.label for record, _ in best)
     results = tuple(
-        Result(_id(snapshot, hit.record, several), hit.record.label, _url(setting, snapshot, hit.record))
-        for _, hit, snapshot in hits[:_RESULTS]
+        Result(
+            _id(snapshot, record, several),
+            # A model chooses by title alone, and the passages under one heading share a label.
+            f"{record.label} ({record.locator})" if labels[record.label] > 1 and record.locator else record.label,
+            _url(setting, snapshot, record),
+        )
+        for record, snapshot in best
     )
     return Reply(Results(results), snapshot=snapshots[0] if len(snapshots) == 1 else None, records=len(results))
 

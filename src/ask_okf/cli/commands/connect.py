@@ -41,8 +41,12 @@ def run(arguments: Namespace) -> None:
     elif arguments.token:
         raise InputError("--token applies only to a running service. Add --url, or leave it out.")
     else:
-        # Desktop programs start servers with their own PATH and folder, so both paths are given in full.
-        text = _local(arguments.client, ["-m", "ask_okf", "serve", "--store", options.store_of(arguments).address])
+        # Clients start servers with their own PATH and folder, so both paths are given in full.
+        # Without -P, Python would import from that folder: a project's own `mcp` or `json.py` would be run.
+        store = options.store_of(arguments).address
+        text = _local(arguments.client, ["-P", "-m", "ask_okf", "serve", "--store", store])
+        if store.startswith("s3://"):
+            warn("Most clients do not pass on your environment, so add the AWS_* variables to this entry's `env`.")
     warn(_WHERE[arguments.client])
     print(text)
 

@@ -51,13 +51,18 @@ def run(arguments: Namespace) -> None:
     if not arguments.http and (stray := [name for name in (*_HTTP_OPTIONS, "public") if getattr(arguments, name)]):
         raise InputError(f"--{stray[0]} applies only to HTTP. Add --http, or leave it out.")
 
-    from ...server.config import Config
+    from ...server.config import Config, is_loopback
     from ...server.running import run_http, run_stdio
     from ...server.stores import Addresses
 
     given = _Given(arguments)
     config = _config(given, arguments.public) if arguments.http else Config(public_url=given.public_url())
-    own, served = options.store_of(arguments).address, options.store_or_demo(arguments).address
+    own = options.store_of(arguments).address
+    # A shared service whose store is mistyped or not mounted must not pass fiction off as its owner's guidance.
+    is_shared = own.startswith("s3://") or (arguments.http and (config.public_url or not is_loopback(config.host)))
+    served = own if is_shared else options.store_or_demo(arguments).address
+    if is_shared and options.store_of(arguments).is_empty():
+        warn(f"The store at {own} is empty, so nothing is served until a bundle is built or copied there.")
     addresses = Addresses(own, None if served == own else served)
     if arguments.http:
         run_http(given.many("tools"), addresses, config, _announce)
@@ -72,7 +77,10 @@ class _Given:
         self._arguments = arguments
 
     def _values(self, name: str) -> list[str]:
-        return getattr(self._arguments, name) or [os.environ.get(f"ASK_OKF_{name.upper().replace('-', '_')}", "")]
+        inherited = os.environ.get(f"ASK_OKF_{name.upper().replace('-', '_')}", "")
+        # Kubernetes sets ASK_OKF_PORT to tcp://ADDRESS:PORT in every pod beside a Service that is named ask-okf.
+        is_injected = name == "port" and inherited.startswith("tcp://")
+        return getattr(self._arguments, name) or ["" if is_injected else inherited]
 
     def one(self, name: str) -> str | None:
         return self._values(name)[-1].strip() or None

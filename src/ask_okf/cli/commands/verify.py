@@ -63,7 +63,7 @@ def _service(arguments: Namespace) -> int:
         wanted=arguments.version,
         questions=arguments.question or (),
         store=options.store_of(arguments) if arguments.store else None,
-        token=os.environ.get("ASK_OKF_TOKEN"),
+        token=os.environ.get("ASK_OKF_TOKEN", "").strip(),
     )
     path = arguments.receipt or Path(f"ask-okf-receipt-{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}.json")
     create(path, written_json(receipt))
