@@ -58,6 +58,12 @@ def test_briefs_fit_and_deliver_or_name_every_passage_once(package, some, size):
     assert sorted(accounted) == sorted(wording)
 
 
+def test_a_link_that_is_too_long_to_send_costs_the_brief_none_of_its_notes(package):
+    package = replace(package, question="灯" * 1_500)
+    sent = brief(package, origin="https://guidance.example")
+    assert sent == brief(package) and any(gap.message for gap in sent.gaps)
+
+
 def test_an_offset_inside_a_character_or_past_the_end_is_refused(package):
     package, record_id = holding(package, ["😀"]), package.passages[0].id
     assert read(package, "record_text", record_id=record_id, offset=2).data == ""

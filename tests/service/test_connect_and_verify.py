@@ -80,6 +80,12 @@ def test_one_version_of_one_of_several_bundles_verifies_by_its_first_digits(cli,
     assert [each["version"] for each in json.loads((tmp_path / "receipt.json").read_text())["packages"]] == [version]
 
 
+def test_an_address_with_no_service_and_a_folder_with_no_address_say_so(cli, service, tmp_path):
+    ran = cli("verify", "--url", service.origin + "/elsewhere", "--receipt", tmp_path / "receipt.json")
+    assert ran.status == 1 and "Neither a service nor an export" in ran.out
+    assert "--url" in cli("verify", tmp_path).err
+
+
 def test_a_deployment_that_is_down_leaves_a_receipt(cli, tmp_path):
     ran = cli("verify", "--url", f"http://127.0.0.1:{free_ports(1)[0]}", "--receipt", tmp_path / "receipt.json")
     assert ran.status == 1 and "ConnectError" in ran.out and failures(tmp_path / "receipt.json")

@@ -8,6 +8,7 @@ from pathlib import Path
 import httpx2
 import pytest
 from serving import serving
+from support import write
 
 JSON = {"Content-Type": "application/json"}
 
@@ -82,12 +83,15 @@ def test_health_fails_and_no_evidence_is_given_when_a_stored_file_is_altered(sto
         assert "cannot read or verify" in refusal and store.address not in refusal
 
 
-def test_a_shared_service_never_serves_the_demonstration_and_is_ready_once_there_is_a_release(cli, store, build):
+def test_a_shared_service_never_serves_the_demonstration_and_is_ready_once_there_is_a_release(
+    cli, store, build, tmp_path
+):
     with serving(store.address, "--public-url", "https://guidance.example") as service:
         assert service.get("/health").status_code == 503 and "is empty" in service.log()
         assert "No bundle is released" in service.call("ask_okf_brief", question="Lantern Grant")
         build({"a.md": "# Fees\n\n1.1 The fee is £5.\n\n1.2 The fee is paid yearly.", "b.md": "The toll is £1."})
-        assert service.get("/health").status_code == 200
+        held = store.build([write(tmp_path / "held", {"c.md": "Draft."})], hold=True)
+        assert service.get("/health").json()["approved_versions"] == [store.open().version] != [held.version]
         titles = [each["title"] for each in service.call("search", query="fee")["results"]]
         assert sorted(titles) == ["Fees (paragraph 1.1)", "Fees (paragraph 1.2)"]
         assert cli("withdraw", "b.md", "--purge", "--store", store.address).status == 0

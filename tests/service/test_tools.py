@@ -38,6 +38,7 @@ def test_every_tool_answers_within_its_schema_on_both_protocols(service, demo_st
     for result in results.values():
         assert not result.is_error and json.loads(result.content[0].text) == result.structured_content
     assert results["ask_okf"].content[0].text == package.to_json()
+    assert "fiction" in results["fetch"].structured_content["metadata"]["limitations"]
     for tool in tools:
         assert tool.annotations.read_only_hint and tool.input_schema["additionalProperties"] is False
         assert not any(word in json.dumps(tool.input_schema) for word in ("anyOf", "oneOf", "allOf", '"null"', "$ref"))

@@ -101,6 +101,9 @@ def brief(
     frames = (_Frame(package, max_bytes, offset, origin or "", link, detail) for detail in _Detail)
     skipping: Brief | None = None
     for frame in frames:
+        if link and not frame.link:
+            # The room that the link took goes back to the notes.
+            return brief(package, max_bytes, offset=offset)
         # Notes give way to evidence when they would take most of the room, or would keep the next passage out.
         if frame.empty_bytes > (max_bytes if frame.detail is _Detail.BARE else max_bytes // 2):
             continue

@@ -32,13 +32,15 @@ class BundleHealth(Value, frozen=True, kw_only=True):
     engine: str | None = None
     snapshot: str | None = None
     index_sha256: str | None = None
+    approved_versions: tuple[str, ...] = ()
+    """Those that can be replayed, newest first."""
 
 
 class _Watch:
     """Verifies one version from time to time, in a thread, so that a large one does not hold up a probe."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot, self._due = snapshot, 0.0
+    def __init__(self, store: Store, snapshot: Snapshot) -> None:
+        self._store, self.snapshot, self._due = store, snapshot, 0.0
         self._thread: threading.Thread | None = None
         self.latest = BundleHealth(
             bundle=snapshot.bundle, ready=True, bundle_version=snapshot.version, engine_id=snapshot.engine_id
@@ -72,8 +74,17 @@ class _Watch:
                 engine=package.engine,
                 snapshot=package.bundle.snapshot,
                 index_sha256=package.binding.index_sha256,
+                approved_versions=self._replayable(),
             )
         self._due = time.monotonic() + _REST * took
+
+    def _replayable(self) -> tuple[str, ...]:
+        try:
+            versions = [v for b in self._store.bundles() if b.bundle == self.snapshot.bundle for v in b.versions]
+        except (AskOkfError, OSError):
+            # Damage to some other version does not make this one unfit to serve.
+            return (self.snapshot.version,)
+        return tuple(each.version for each in versions if each.state in ("released", "earlier"))
 
 
 class Health:
@@ -106,7 +117,8 @@ class Health:
         snapshots = [store.served(name) for name in store.served_bundles()]
         with self._lock:
             known = self._watches
-            self._watches = watches = {each.version: known.get(each.version) or _Watch(each) for each in snapshots}
+            watches = {each.version: known.get(each.version) or _Watch(store, each) for each in snapshots}
+            self._watches = watches
             begun = [thread for watch in watches.values() if (thread := watch.start_if_due())]
         deadline = time.monotonic() + _WAIT_SECONDS
         for thread in begun:

@@ -139,7 +139,7 @@ class _Probe:
     async def _over_http(self, http: httpx2.AsyncClient, root: str) -> list[str]:
         """The bundles that the service says it has."""
         health = await http.get(f"{root}/health")
-        if not self.holds("/health is ready", health.status_code == 200, f"{health.status_code} {health.text[:200]}"):
+        if not self.holds("/health is ready", health.status_code == 200 and _is_json(health), _unready(health)):
             return []
         bundles = [each["bundle"] for each in health.json().get("bundles", ())]
         if not self.holds("It admits us", bundles, "It is private. Set ASK_OKF_TOKEN to a token it accepts."):
@@ -228,6 +228,22 @@ class _Probe:
             result = await client.call_tool("read_okf_evidence", replay | {"section": "package", name: value})
             fault = "An unknown argument" if name == "unknown_argument" else f"A wrong {name}"
             self.holds(f"{fault} gives no evidence", result.is_error and not result.structured_content)
+
+
+def _is_json(response: httpx2.Response) -> bool:
+    return response.text.startswith("{")
+
+
+def _unready(health: httpx2.Response) -> str:
+    if health.is_redirect:
+        return f"It redirects to {health.headers.get('location', '')[:200]}. Give the final address."
+    if health.status_code == 503 and _is_json(health):
+        return "It has no released bundle, or one that fails verification. See its log."
+    if health.status_code in (200, 404):
+        return "Neither a service nor an export is at this address. Check it."
+    # The service's own refusals are plain text and name the setting. A proxy's are pages.
+    is_plain = health.headers.get("content-type", "").startswith("text/plain")
+    return f"Status {health.status_code}. {health.text[:200] if is_plain else ''}".strip()
 
 
 async def _call(client: Client, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
+from textwrap import shorten
 from typing import Any
 from urllib.parse import quote
 
@@ -17,6 +18,7 @@ from .schemas import closed, schema_of
 from .tool import Reply, Setting, Tool
 
 _RESULTS = 10
+_LIMITATIONS_CHARACTERS = 2_000
 _QUALIFIER = "|"
 """Joins a bundle's name to an imported ID, which does not name its bundle. No bundle's name holds it."""
 
@@ -37,6 +39,8 @@ class Metadata(Standing, frozen=True, kw_only=True):
     locator: str
     previous_id: str | None = None
     next_id: str | None = None
+    limitations: str | None = None
+    """The owner's, which a client that only searches and fetches would not otherwise see."""
 
 
 class Fetched(Result, frozen=True):
@@ -104,6 +108,7 @@ def _fetch(setting: Setting, arguments: Mapping[str, Any]) -> Reply:
         locator=record.locator,
         previous_id=_id(snapshot, passage.previous, several) if passage.previous else None,
         next_id=_id(snapshot, passage.following, several) if passage.following else None,
+        limitations=shorten(" ".join(snapshot.limitations), _LIMITATIONS_CHARACTERS, placeholder="…") or None,
         **{name: value or None for name, value in standing_of(record).items()},
     )
     body = Fetched(arguments["id"], record.label, _url(setting, snapshot, record), record.text, metadata)

@@ -35,10 +35,20 @@ def run(arguments: Namespace) -> int:
     if arguments.url:
         from ...web.exports.deployed import verify_site
 
-        site = verify_site(arguments.url, arguments.package)
+        try:
+            site = verify_site(arguments.url, arguments.package)
+        except InputError as error:
+            # What cannot be reached, or redirects, may as well be a service, whose failure must leave a receipt.
+            if arguments.package or not isinstance(error.__context__, OSError):
+                raise
+            site = None
         return _show(arguments, asdict(site), site.sentence) if site else _service(arguments)
     if arguments.question or arguments.receipt:
         raise InputError("--question and --receipt apply only to a running service. Add --url, or leave them out.")
+    if arguments.package and arguments.package.is_dir():
+        raise InputError(
+            f"{arguments.package} is a folder. Give an export's published address with --url, or a store with --store."
+        )
     return _show(arguments, *(_package(arguments.package) if arguments.package else _snapshot(arguments)))
 
 
