@@ -1,4 +1,4 @@
-"""How fast answers are checked, and how well the warnings do on claims that the rules were not tuned on.
+"""How fast answers are checked, and how well the warnings do on claims that were seen while the rules were revised.
 
 `claims.jsonl` holds model-labelled claims about public documents, which ../shared/data credits. To keep those
 documents' words out of this project, a claim gives only the `opening` and `ending` of its quotation.

@@ -38,6 +38,39 @@ MANUAL = """\
 
 1.9 Crew must be over 16 to operate the crane.
 
+1.10 Lockers cost £6 a week, which is taken in 7 instalments.
+
+1.11 The waiting list will not usually cover the whole season.
+
+1.12 For a transfer to be valid:
+
+- it must be signed by the seller
+- it should name the berth
+
+1.13 You can borrow a trolley if you have a pre-paid token.
+
+1.14 A dinghy qualifies for the rack if it meets both of the following conditions.
+
+- it is made of wood
+- its mast comes down
+
+1.15 Under the Harbour Act, the office does not require proof of purchase.
+
+1.16 Treat a tender as part of the boat that you pay for if it is paid for at the kiosk.
+
+## Legal background
+
+1.17 The quay was built by the county.
+
+## Policy background
+
+1.18 Small craft are favoured.
+
+## Inspections
+
+1.19 The warden makes a second check if your flares have expired. Lifejackets get an annual test.
+A pilot can be hired at any port in Wales.
+
 ## Owners who have no trailer
 
 2.1 The harbour will lift your boat out free of charge.

@@ -135,6 +135,11 @@ def test_a_changed_word_or_digit_always_fails(package, quote):
     assert quoting(package, quote).failures == ("c1:quote_not_verbatim",)
 
 
+@pytest.mark.parametrize("quote", ["The office must not charge more than £4", "within 14 days, and the fee is £1"])
+def test_a_quotation_may_not_stop_within_a_number(package, quote):
+    assert quoting(package, quote, quote).failures == ("c1:quote_not_verbatim",)
+
+
 @pytest.mark.parametrize("joint", [" … ", " [...] ", " "])
 def test_a_stitched_quotation_fails_and_shows_what_was_skipped(package, joint):
     report = quoting(package, f"The office must{joint}charge more than £40", "towing")

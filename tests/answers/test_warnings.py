@@ -9,6 +9,9 @@ REISSUE = "permit within 14 days, and the fee is £1,250.50."
 FISHING = "commercial fishing trips from the quay"
 CRANE = "Crew must be over 16 to operate the crane."
 TOWING = "The office must not charge more than £40 for towing."
+LOCKERS = "Lockers cost £6 a week, which is taken in 7 instalments."
+WAITING = "The waiting list will not usually cover the whole season."
+TROLLEY = "You can borrow a trolley if you have a pre-paid token."
 RENEW = "You must renew by post"
 
 # A quotation, a claim that loses something, the warning with the words lost, and claims that are faithful.
@@ -76,6 +79,61 @@ CASES = [
         ["A lost permit is replaced within a fortnight.", "A replacement takes up to two weeks and costs £1250.5."],
     ),
     ("| Pontoon | £22 |\n| Buoy", "A pontoon is £9 a night.", ("figure_not_in_evidence", "£22"), ["A pontoon is £22."]),
+    (LOCKERS, "Lockers cost £6 a month.", ("figure_not_in_evidence", "£6 a week"), ["Lockers are £6 weekly."]),
+    (
+        LOCKERS,
+        "Lockers are paid for in two instalments.",
+        ("figure_not_in_evidence", "7"),
+        ["It is seven instalments."],
+    ),
+    (
+        WAITING,
+        "The waiting list covers an entire season.",
+        ("negation_changed", WAITING[:-1]),
+        ["The waiting list rarely covers the whole season."],
+    ),
+    (
+        TROLLEY,
+        "Holders of a prepaid token are barred from borrowing a trolley.",
+        ("negation_changed", TROLLEY[:-1]),
+        ["A prepaid token gets you a trolley.", "Without a prepaid token you are barred from borrowing a trolley."],
+    ),
+    (
+        "it must be signed by the seller",
+        "A transfer is valid if the seller signs it.",
+        ("list_incomplete", "it should name the berth"),
+        ["The seller has to sign a transfer."],
+    ),
+    (
+        "- it is made of wood\n",
+        "A wooden dinghy qualifies for the rack.",
+        ("list_incomplete", "its mast comes down"),
+        [],
+    ),
+    (
+        "does not require proof of purchase",
+        "The office requires proof of purchase.",
+        ("negation_changed", "Under the Harbour Act, the office does not require proof of purchase"),
+        [],
+    ),
+    (
+        "Treat a tender as part of the boat",
+        "A tender is part of the boat that you pay for.",
+        ("condition_omitted", "if it is paid for at the kiosk"),
+        [],
+    ),
+    (
+        "The warden makes a second check",
+        "The warden checks twice.",
+        ("condition_omitted", "if your flares have expired"),
+        [],
+    ),
+    (
+        "A pilot can be hired",
+        "Ports hire out pilots.",
+        ("condition_omitted", "in Wales"),
+        ["Welsh ports hire out pilots."],
+    ),
     (
         INSURED,
         "Any insured boat qualifies for a permit.",
@@ -106,6 +164,8 @@ def test_a_warning_shows_the_words_that_were_lost(package, quote, statement, exp
     ("quote", "statement"),
     [
         *((case[0], statement) for case in CASES for statement in case[3]),
+        ("The quay was built by the county.", "The county built the quay."),
+        ("Lifejackets get an annual test.", "Lifejackets are tested every 12 months."),
         ("a collision with another vessel", "Any collision is enough to make a report necessary."),
         ("within **one month** of the event", "Complaints go to the trustees within a month (paragraph 6.1)."),
     ],

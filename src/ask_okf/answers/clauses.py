@@ -17,7 +17,8 @@ _BOUNDARY = pattern(
     r"""\b(?P<aside>even (?:if|when|where|though)|(?:including|especially|as) (?:if|when|where)|regardless|whether
         |(?:for example|for instance|e\.?g\b\.?)(?:,? (?:if|when|where))?|such as|including|because|so that
         |(?<=, )not|rather than|instead of)(?!\w)
-    |\b(?P<question>(?:check|see|ask|know|out|decides?|tell|confirm|sure|consider) (?:(?:you|them|us) )?
+    |\b(?P<question>(?:check|see|ask|know|(?:finds?|found|works?|sets?) out|decides?|tell|confirm|sure
+        |consider) (?:(?:you|them|us) )?
         (?:if|when|where|who))\b
     |\b(?P<exception>unless|except(?: (?:if|when|where))?|apart from|other than|excluding|but not|save (?:for|where)
         |with the exception of)\b
@@ -32,6 +33,8 @@ _BOUNDARY = pattern(
     |(?P<also>\band (?=(?:you|your|they|their|it|the|have|has|are|were|do)\b))
     |(?P<open>\((?!\w{1,4}\)))|(?P<close>\))|(?P<comma>,(?!\d)| (?=there (?:will|is|are|must)\b))"""
 )
+_CHECK_AS_A_NOUN = pattern(r"\b(?:an?|another) (?:(?!to )\w+ )?check\b")
+"""In `a second check if`, unlike `check if`, the `if` sets a condition."""
 _NEW_SUBJECT = pattern(
     r"""\s*(?:you|your|they|their|it|we|he|she|there|this|the|an?|then|(?-i:[A-Z])\w+)\b
         (?![^,]{0,40}(?:,| or\b| and\b)[^,]{0,200}, (?:you|they|it)\b)
@@ -61,7 +64,7 @@ def clauses(line: Line) -> list[Clause]:
     text = line.text
     starts: list[tuple[int, Role, bool]] = [(0, "main", False)]
     outer: list[Role] = []
-    for found in _BOUNDARY.finditer(text):
+    for found in _BOUNDARY.finditer(_CHECK_AS_A_NOUN.sub(lambda noun: noun[0][:-1] + "_", text)):
         kind, role = found.lastgroup, starts[-1][1]
         if kind == "open":
             outer.append(role)

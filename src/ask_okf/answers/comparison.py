@@ -14,7 +14,10 @@ from .quotations import Quotable
 from .report import ClaimWarning, Span, WarningCode
 from .wording import Wording
 
-_UNIVERSAL = any_of("(?<!at )(?:all|any)(?! of)|every(?:one|body)?|any(?:one|body)|always|nobody|no one|never|ever")
+_UNIVERSAL = any_of(
+    r"""(?<!at )(?:all|any)(?! of)|every(?! (?:\w+ )?(?:day|week|month|quarter|year)s?\b)|(?:every|any)(?:one|body)
+    |always|nobody|no one|never|ever"""
+)
 
 
 class Source:

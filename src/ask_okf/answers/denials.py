@@ -20,7 +20,7 @@ _IMPLIED = any_of(
     |spared|refrain\w*|rather than|instead|illegal\w*|invalid\w*|impossible|insufficient|irre\w+|offence|zero|nil
     |too late|closed|ceases?|ends?|against|miss\w+|up to (?:you|the)|final|dis(?:qualif|allow|entitl)\w+
     |un(?!der|less|til|i[tvo])\w{4,}|(?!un)\w{3,}less|whatever|whether|even if|same|remov\w+|block\w*|preclud\w+
-    |distinct|separate|differ\w*|wrong"""
+    |distinct|separate|differ\w*|wrong|rarely|seldom|hardly|short of|(?:just|only) (?:part|some)|partly|partial\w*"""
 )
 GRANTS = any_of(
     r"eligib\w+|qualif\w+|entitle\w+|(?:can|could)(?!n?'t)|may|able|allow\w*|permitted|free to|gets?|receives?|open to"
@@ -32,6 +32,7 @@ _PERMISSION = pattern(
     r"""\W*(?:\w+ly )?(?:be )?
     (?:able|eligible|entitled|allowed|permitted|qualify|get|receive|available|possible)\b"""
 )
+_HEDGE = pattern(r"^ (?:usually|normally|generally|always|ordinarily|necessarily)\b")
 _MODAL = pattern(r"\b(?:can|could|may|cannot|ineligible|unable)\W*(?:not|'t|n't|never)?$")
 
 
@@ -50,13 +51,14 @@ class Denial:
             return True
         # "You can", for "you need not", affirms the verb and not the duty.
         optional = self.modal is OBLIGES and GRANTS.search(text.text)
-        return self.has_verb and not optional and any(map(text.has, self.terms[:1]))
+        had = [text.has(term) for term in self.terms]
+        return self.has_verb and not optional and (any(had[:1]) or had[1:] == [True, True])
 
 
 def denials(text: str) -> list[Denial]:
     found = []
     for each in _NOT.finditer(text):
-        after = text[each.end() : each.end() + 80]
+        after = _HEDGE.sub("", text[each.end() : each.end() + 80])
         permits = _PERMISSION.match(after) or _MODAL.search(text, max(0, each.start() - 8), each.end())
         duty = re.search(r"\bneed ?$", text[max(0, each.start() - 6) : each.start()]) or _OBLIGATION.match(after)
         is_double = bool(_IMPLIED.search(" ".join(after.split()[:2]).removesuffix("nor")))

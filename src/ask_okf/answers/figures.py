@@ -57,6 +57,13 @@ _REFERENCE = re.compile(
     r"|source|step)s?\.?\s*(?:[\d.]+\s*(?:[-–,]|and|to)\s*)?|\bprinted\s|[§\[^]|(?-i:[A-Z]{2})-)$",
     re.IGNORECASE,
 )
+_RATE = re.compile(
+    rf"""(?:\s+(?:an?|per|each|every)\s+|/)(?P<each>{_PERIOD}|annum)\b(?!\s+(?:after|before|later|earlier|in\ a))
+    | \s+(?P<adverb>hourly|daily|weekly|fortnightly|monthly|yearly|annually)\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_FREQUENCY = re.compile(r"\b(?:annual(?:ly)?|yearly|quarterly|(?:each|every|per) (?:quarter|year))\b", re.IGNORECASE)
+_RATE_NAMES = {"dai": "day", "annual": "year", "annum": "year"}
 _SPAN_OF_TIME = re.compile(r"\b(?:within|than|least|up to|after|over|under|for)\s+$", re.IGNORECASE)
 _BELOW = r"less than|fewer than|under|below|up to|within|at most|maximum(?: of)?|before|younger than|lower than"
 _ABOVE = r"more than|over|above|at least|minimum(?: of)?|after|older than|higher than|longer than|exceed(?:s|ing)?"
@@ -76,8 +83,12 @@ class Figure:
     """-1 for `under 18`, 1 for `at least 18`."""
     is_firm: bool = True
     """False for what may be no figure at all: `one of`, `£5 a week`, `paragraph 4`."""
+    per: str = ""
+    """`week` for `£5 a week`."""
 
     def is_given_by(self, other: "Figure") -> bool:
+        if self.per and other.per and self.per != other.per:
+            return False
         if self.kind == other.kind == "date":
             return self.values <= other.values
         if self.kind != other.kind and "number" in (self.kind, other.kind):
@@ -93,7 +104,13 @@ def figures(text: str) -> list[Figure]:
         _date(each) if each["month"] or each["iso"] or each["slashed"] else _quantity(each)
         for each in _FIGURE.finditer(text)
     )
-    return [figure for figure in found if figure.values]
+    return [*(figure for figure in found if figure.values), *map(_frequency, _FREQUENCY.finditer(text))]
+
+
+def _frequency(found: re.Match[str]) -> Figure:
+    """`Annual` is no figure to check, but it gives `every 12 months`."""
+    months = 3 if "quarter" in found[0].lower() else 12
+    return Figure("period", found.span(), None, frozenset({("m", Fraction(months))}), is_firm=False)
 
 
 def _direction(found: re.Match[str]) -> int:
@@ -148,4 +165,7 @@ def _quantity(found: re.Match[str]) -> Figure:
         is_firm = kind != "number" or (
             not _REFERENCE.search(before) and not (found["named"] and number < 4 and not direction)
         )
-    return Figure(kind, found.span(), number, frozenset(values), direction, is_firm)
+    end, per = found.end(), ""
+    if kind in ("money", "period") and (rate := _RATE.match(found.string, end)):
+        end, per = rate.end(), (rate["each"] or rate["adverb"]).lower().removesuffix("ly")
+    return Figure(kind, (found.start(), end), number, frozenset(values), direction, is_firm, _RATE_NAMES.get(per, per))

@@ -15,6 +15,7 @@ _SENTENCE_END = re.compile(
     [.?!]["”’')\]]*+(?:\ ?\[[^\[\]]{1,20}\])*+(?=\s++["“‘(\[]?[A-Z£$€\d])""",
     re.VERBOSE,
 )
+_ANNOUNCES = re.compile(r"\b(?:the following|as follows)\b[^.|]{0,60}\.$")
 _PLAIN = str.maketrans({HIDDEN: " ", "’": "'", "\u00a0": " ", "\u2011": "-", "\r": " "})
 
 
@@ -103,7 +104,7 @@ def outline(text: str, keep_whole: list[Span] | None = None) -> list[Line]:
         elif depth := next((n for n, (level, _) in enumerate(lists, 1) if level == block.level), 0):
             del lists[depth:]
         else:
-            introduces = lines and not lines[-1].text.endswith((".", "|"))
+            introduces = lines and (not lines[-1].text.endswith((".", "|")) or _ANNOUNCES.search(lines[-1].text))
             lists[7:] = [(block.level, lines[-1] if introduces else None)]
         stem = lists[-1][1] if lists else None
         if stem:

@@ -19,6 +19,11 @@ _PLAIN = str.maketrans(dict.fromkeys(_QUOTE_MARKS, "'") | dict.fromkeys(_DASHES,
 _LAYOUT = re.compile(r"^[ \t]*+(?:>+|[-*+](?=\s))|[•▪●|]|(?<!\S)(?:[-*](?=\s+[^\s\d£$€])|:?-{3,}+:?)", re.MULTILINE)
 _HYPHEN = re.compile(r"(?<=[^\W\d_])-(?=\s*[^\W_])|(?<=\d)-(?=\s*[^\W\d_])")
 _ELLIPSIS = re.compile(r"\[?(?:…|\. ?\. ?\.)\]?")
+# "£10" is not in "£100", nor "can" in "cannot", nor "lawful" in "unlawful". A footnote's mark may follow a stop.
+_MISLEADING_CUT = re.compile(
+    r"(?<=\d)(?:\d|[.,]\d)|(?<=\d[.,])\d{2}|(?<=\bcan)(?:not|['’]t)|(?<=\w)n['’]t|(?<=\bun)(?!der|less|til)[a-z]{4}",
+    re.IGNORECASE,
+)
 _NONE, _SPACE, _EITHER = range(3)
 _LEAST_PIECE_WORDS = 3
 _MOST_PIECES = 8
@@ -78,8 +83,10 @@ class Quotable:
         return Found("none", self._nearest(quote))
 
     def whole(self, quote: str) -> Found | None:
-        if (start := self.text.find(quote)) >= 0:
-            return Found("exact", ((start, start + len(quote)),))
+        start = -1
+        while (start := self.text.find(quote, start + 1)) >= 0:
+            if not any(_MISLEADING_CUT.match(self.text, at) for at in (start, start + len(quote))):
+                return Found("exact", ((start, start + len(quote)),))
         span = self._place(quote)
         return Found("form", (span,)) if span else None
 

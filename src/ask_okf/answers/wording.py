@@ -39,7 +39,10 @@ _SYNONYMS = """
     owe borrow loan lend lent debt; unhappy dissatisfied disagree; affect effect impact; restart resume; cover include;
     employer company; post postal letter paper writing; terminal dying; week weekly;
     month monthly; year yearly annual; day daily; deduct withhold withheld; obtain acquire; reason excuse ground;
-    detain detention; family relative; false lie lying untrue; refund repay reclaim reimburse
+    detain detention; family relative; false lie lying untrue; refund repay reclaim reimburse;
+    write written wrote; agree agreement; extra additional further; usually normally generally; count treat regard deem;
+    based depend; force compel; receive received receipt; spend spent; build built; find found; teach taught;
+    period spell; document papers paperwork
 """
 _ABROAD = re.compile(r"\b(?:out(?:side)? (?:of )?the (?:UK|country)|(?:another|other|different) countr\w+)\b", re.I)
 _PHRASES = (
@@ -53,7 +56,10 @@ _PHRASES = (
 _ABBREVIATION = re.compile(r"\b([A-Z]{2,6})s?\b")
 _NAME = re.compile(r"\b(?:in|outside|inside|from) (?:the )?([A-Z]\w+(?:,? (?:or |and |the )*[A-Z]\w+)*)")
 _NEGATED = re.compile(r"\b(?:un(?!der)|non|in(?=elig|val|cap|compl))(\w{5,})", re.IGNORECASE)
+_HYPHENATED = re.compile(r"\b([^\W\d_]+)-([^\W\d_]+)\b")
 _SHARED_LETTERS = 5
+ANY_SIGN = 0.01
+"""The share of a restriction that one word of it meets."""
 
 
 @lru_cache(maxsize=1 << 15)
@@ -114,8 +120,13 @@ class Wording:
     @cached_property
     def _keys(self) -> set[str]:
         # "Unrepresented" keeps "no representation". Whether it keeps the "no" is another rule's question.
-        own = terms(self.glossed + " " + " ".join(_NEGATED.findall(self.text)))
+        joined = map("".join, _HYPHENATED.findall(self.text))
+        own = terms(" ".join([self.glossed, *_NEGATED.findall(self.text), *joined]))
         return {key for term in own for key in keys_like(key_of(term))}
+
+    @cached_property
+    def _written(self) -> set[str]:
+        return set(words(self.text))
 
     @cached_property
     def _abbreviations(self) -> list[str]:
@@ -132,6 +143,9 @@ class Wording:
         """For each term of `source`, whether this text has it."""
         wanted = terms(source)
         kept = {term: self.has(term) for term in wanted}
+        for halves in _HYPHENATED.findall(source):
+            if "".join(halves).casefold() in self._written:
+                kept |= dict.fromkeys(terms(" ".join(halves)), True)
         initials = "".join(term[0] for term in wanted)
         for short in self._abbreviations:
             if len(short) > 2 and (at := initials.find(short)) >= 0:
@@ -146,14 +160,18 @@ class Wording:
         kept = self.kept(source)
         return sum(kept.values()) / max(len(kept), 1)
 
-    def keeps(self, restriction: str, given: "Wording", least: float) -> bool:
+    def keeps(self, restriction: str, given: "Wording", least: float, *, loosely: bool = False) -> bool:
         """Whether this text has a figure of `restriction`, or if it has none, a share of the terms not `given`."""
         if limits := [each for each in figures(restriction) if each.is_firm]:
             return any(each.is_among(self.figures) or (each.kind == "date" and self._has_year(each)) for each in limits)
-        kept, old = self.kept(_ABROAD.sub("abroad", restriction)), set(map(key_of, terms(given.text)))
+        kept = self.kept(_ABROAD.sub("abroad", restriction))
+        # "Paid" is nothing new after "pay". Taken loosely, it is still a sign of the restriction.
+        old = set(map(key_of, terms(given.text)))
+        if not loosely:
+            old = old.union(*map(keys_like, old))
         fresh = [term for term in kept if key_of(term) not in old]
         names = [kept.get(term) for term in terms(" ".join(_NAME.findall(restriction))) if term in fresh]
-        if names and not any(names) and not _ABROAD.search(restriction):
+        if names and not any(names) and sum(kept[term] for term in fresh) < 3 and not _ABROAD.search(restriction):
             return False
         new = [kept[term] for term in [each for each in fresh if each not in VAGUE] or kept]
         return sum(new) >= least * len(new) or sum(kept.values()) >= 0.75 * len(kept)

@@ -1,11 +1,14 @@
 """A figure that the evidence does not give, or gives for something else."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..comparison import Comparison, Source
 from ..figures import Figure, figures
 from ..report import ClaimWarning
 from ..wording import Wording
+
+_PLURAL = re.compile(r" ([a-z]{4,}s|people|children)\b")
 
 
 def check(
@@ -28,13 +31,19 @@ def check(
     titles = {comparison.source.title for comparison in comparisons}
     others = [source for source in sources if source.title in titles or not titles]
     for figure in claim.figures:
-        if not figure.is_firm or figure.is_among(near):
+        if figure.is_among(near):
+            continue
+        # "Two" may be no figure, but "two payments" is one where the source has "3 payments".
+        noun = _counted(figure, claim.text)
+        recounted = [rival for _, line, rival in cited if noun and _counted(rival, line.text) == noun]
+        if not figure.is_firm and not recounted:
             continue
         stated = any(figure.span[1] <= len(comparison.statement.text) for comparison in comparisons)
         rivals = [
             (comparison, (line.start + rival.span[0], line.start + rival.span[1]))
             for comparison, line, rival in cited
-            if stated and line in comparison.sentences and _could_replace(figure, rival, claim)
+            if stated and line in comparison.sentences
+            if _could_replace(figure, rival, claim) or rival in recounted
         ]
         written = " ".join(claim.text[slice(*figure.span)].split())
         if rivals:
@@ -45,6 +54,12 @@ def check(
             record_id = comparisons[0].source.record.id if comparisons else ""
             message = f'The claim has "{written}", which the evidence does not give.'
             yield ClaimWarning(claim_id, "figure_not_in_evidence", message, record_id, "", ())
+
+
+def _counted(figure: Figure, text: str) -> str:
+    """The plural that follows a plain number."""
+    found = _PLURAL.match(text, figure.span[1]) if figure.kind == "number" else None
+    return found[1] if found else ""
 
 
 def _could_replace(figure: Figure, rival: Figure, claim: Wording) -> bool:

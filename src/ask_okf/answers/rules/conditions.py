@@ -11,7 +11,7 @@ from ..figures import figures
 from ..outline import Line, overlaps
 from ..patterns import any_of, pattern
 from ..report import ClaimWarning, Span
-from ..wording import Wording, terms
+from ..wording import ANY_SIGN, Wording, terms
 
 _QUALIFIED = any_of(
     """if|unless|when|where|who|whose|provided|providing|as long as|once|except|only|subject to|other than|apart from
@@ -28,9 +28,12 @@ _HEDGED = any_of(
 )
 _CONDITIONAL = any_of("if|unless|when|where|who|provided|as long as|once|except|only|other than|not (?:apply|for)|but")
 _PURPOSE = pattern(r"if (?:you|they)(?: want| wish|'d like| would like) to\b")
-_EXCEPTS = any_of(r"unless|except\w*|only|other than|apart from|not (?:apply|for)|but|if|without|\w+n't")
+_EXCEPTS = any_of(
+    r"unless|except\w*|only|other than|apart from|not (?:apply|for)|but|if|without|outside|excluding|barring|\w+n't"
+)
+_COUNTRY = "(?:England|Scotland|Wales|Northern Ireland)"
+_PLACE = pattern(rf"\bin {_COUNTRY}(?:(?:,| and| or) {_COUNTRY})*")
 _LEAST_KEPT = 0.3
-_ANY = 0.01
 _ANOTHER = pattern(r"\W*(?:but|and|so)\b|\s*[;–—-]")
 
 
@@ -56,15 +59,29 @@ def _lost(line: Line, comparison: Comparison) -> list[Span]:
         conditions = [part for part in conditions if part.role != "circumstance" and not hedged]
     for part in conditions:
         rest = Wording(" ".join([given.text, *(other.text for other in conditions if other is not part)]))
-        if _is_lost(part, rest, comparison):
+        if _is_lost(part, rest, comparison) and not _keeps_gloss(part, line, every, rest, claim):
             lost.append(part.span)
     asserted = [part.span for part in parts if part.role not in ("aside", "exception")]
     for limit in cut_offs(line):
         if overlaps(limit.span, asserted) and not overlaps(limit.span, lost) and _drops_limit(limit, comparison):
             lost.append(limit.span)
+    for place in _PLACE.finditer(line.text):
+        span = (line.start + place.start(), line.start + place.end())
+        if overlaps(span, asserted) and not overlaps(span, lost + comparison.quoted):
+            names = terms(place[0])
+            if not any(map(claim.has, names)) and not any(map(Wording(comparison.source.record.label).has, names)):
+                lost.append(span)
     if (after := line.following) and _NARROWS.match(after.text) and not claim.keeps(after.text, given, 0.2):
         lost.append(after.span)
     return lost
+
+
+def _keeps_gloss(part: Clause, line: Line, every: list[Clause], given: Wording, claim: Wording) -> bool:
+    """`For a periodic tenancy (a rolling one)` may be kept in the words of its brackets."""
+    after = every[every.index(part) + 1 :][:1]
+    if not after or after[0].role != "aside" or line.text[after[0].start - line.start - 1] != "(":
+        return False
+    return given.share(after[0].text) < 1 and claim.keeps(after[0].text, given, 0.25)
 
 
 def _drops_limit(limit: Clause, comparison: Comparison) -> bool:
@@ -102,7 +119,7 @@ def _is_lost(part: Clause, given: Wording, comparison: Comparison) -> bool:
             return False
         new = [term for term, known in given.kept(GRANTS.sub("", statement.text)).items() if not known]
         is_qualified = bool(_QUALIFIED.search(statement.text) or re.match(r"\w+ing\b", statement.text))
-        if is_qualified and claim.keeps(part.text, given, _ANY):
+        if is_qualified and claim.keeps(part.text, given, ANY_SIGN):
             return False
         return len(new) < (2 if comparison.generalises else 1 if is_qualified else 3)
     if _PURPOSE.match(part.text):
@@ -112,7 +129,7 @@ def _is_lost(part: Clause, given: Wording, comparison: Comparison) -> bool:
     if act and part.role == "condition" and not given.share(act[0]) and not comparison.generalises:
         return False
     if part.role == "circumstance":
-        return not claim.keeps(part.text, given, _LEAST_KEPT if comparison.generalises else _ANY)
+        return not claim.keeps(part.text, given, _LEAST_KEPT if comparison.generalises else ANY_SIGN)
     # A word or two in common is chance, unless the claim is seen to set a condition.
     sets_one = (_EXCEPTS if part.role == "exception" else _CONDITIONAL).search(claim.text)
     return not claim.keeps(part.text, given, 0.15 if sets_one else 0.4)

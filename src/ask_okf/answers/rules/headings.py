@@ -8,7 +8,7 @@ from ..denials import denies, drops_denial
 from ..figures import figures
 from ..patterns import any_of, pattern
 from ..report import ClaimWarning
-from ..wording import Wording, terms
+from ..wording import ANY_SIGN, Wording, terms
 
 _NUMBERING = pattern(r"^(?:(?:part|chapter|section|step|annex|appendix)\s+\w{1,4}\b|[A-Z]?\d+(?:\.\d+)+|\d+[.)])\W*")
 _CONDITIONAL = pattern(
@@ -44,6 +44,8 @@ _TOPICS = frozenset(
         scope service special statutory steps summary support tax tell terms time types use ways whole work"""
     )
 )
+_SECTIONS = frozenset(terms("background context details guidance information introduction notes overview summary"))
+"""`Legal background` and `Policy background` are parts of a document, not kinds of case."""
 _PHRASE_END = pattern(r"[,:()]|\s[-–—]\s|\b(?:an?|the|your|their|of|to|for|in|on|and|or|with|from|by|as|at)\b")
 _RANGE = pattern(r"\b\d+ (?:to|and) \d+\b")
 _ARTICLE = any_of("an?|the|your")
@@ -52,8 +54,11 @@ _LEAST_KEPT = 0.3
 
 def check(comparison: Comparison) -> Iterator[ClaimWarning]:
     source = comparison.source
-    for depth, heading in enumerate(source.headings):
-        if _is_lost(_NUMBERING.sub("", heading), depth, comparison):
+    lost = [_is_lost(_NUMBERING.sub("", heading), depth, comparison) for depth, heading in enumerate(source.headings)]
+    # A claim that keeps a case within a case need not repeat the wider one.
+    keeps_a_case = bool(lost) and not lost[-1] and bool(_restriction(source.headings[-1], "").startswith("If "))
+    for heading, is_lost in zip(source.headings, lost, strict=True):
+        if is_lost and not (keeps_a_case and heading.startswith("If ")):
             message = "The claim leaves out the heading that the rule stands under:"
             yield comparison.warning("heading_qualifier_omitted", message, [], heading)
 
@@ -67,13 +72,17 @@ def _is_lost(heading: str, depth: int, comparison: Comparison) -> bool:
             return True
         # The further out a heading is, the less a claim need repeat of it.
         if depth < len(source.headings) - 1:
-            return not claim.keeps(restriction, title, 0.01)
+            return not claim.keeps(restriction, title, ANY_SIGN, loosely=True)
         given = Wording(" ".join([source.title, *(line.text for line in comparison.sentences)]))
         return not claim.keeps(restriction, given, _LEAST_KEPT)
     if _TOPICAL.match(heading) or _CONDITIONAL.search(heading) or depth < len(source.headings) - 2:
         return False
     kept = claim.kept(heading)
-    whole = [terms(heading)] if comparison.generalises and len(terms(heading)) > 1 else []
+    whole = (
+        [terms(heading)]
+        if (comparison.generalises and len(terms(heading)) > 1) or _is_the_case(heading, comparison)
+        else []
+    )
     for marks in (*whole, *_modifiers(heading, title, claim), *_contrasts(heading, source.beside(depth), title)):
         own = [term for term in marks if term not in _TOPICS and not title.has(term)]
         if own and not any(kept.get(term) for term in own):
@@ -109,18 +118,30 @@ def _modifiers(heading: str, title: Wording, claim: Wording) -> Iterator[list[st
             yield modifiers
 
 
+def _is_an_act(heading: str) -> bool:
+    return bool(re.match(r"\w+ing\b", heading))
+
+
+def _is_the_case(heading: str, comparison: Comparison) -> bool:
+    """Whether the rule's own sentence opens by naming its heading as a case: `For night work, you must`."""
+    opening = pattern(rf"^(?:(?:to|for|in) [^,]*)?\b(?:for|in|during) (?:an? )?{re.escape(heading)}s?,")
+    return any(opening.match(line.text) for line in comparison.sentences)
+
+
 def _contrasts(heading: str, beside: set[str], title: Wording) -> Iterator[list[str]]:
     """What sets the heading apart from a like one (`Apply by post`, `Apply by phone`), or from the title's action."""
     own = terms(heading)
-    if own and re.match(r"\w+ing\b", heading) and title.has(own[0]):
+    if own and _is_an_act(heading) and title.has(own[0]):
         yield own[1:]
     opening = heading.lower().split()[:2]
     for other in sorted(beside - {heading}):
         theirs = terms(other)
         # "Request a review" and "Appeal a review" are two steps, not two kinds.
-        are_names = not _ARTICLE.search(f"{heading} {other}")
+        are_names = not _ARTICLE.search(f"{heading} {other}") and _is_an_act(heading) == _is_an_act(other)
         same_noun = own[-1:] == theirs[-1:] or (len(own) == len(theirs) == 2 and own[0] == theirs[1])
         same_opening = opening == other.lower().split()[:2] and opening[-1] in ("by", "to", "through", "in")
+        if own[-1:] and own[-1] in _SECTIONS:
+            continue
         if other.lower() == f"non-{heading.lower()}":
             yield own[:1]
         elif ((are_names and same_noun) or same_opening) and set(theirs) - set(own) - _TOPICS:

@@ -19,9 +19,10 @@ _REQUIRES = any_of(r"must|shall|needs?|ha(?:ve|s|d) to|required|check that|make 
 _GRANTS = any_of(rf"{GRANTS.pattern}|counts?|valid|class(?:ed|ified)|(?:is|are) an?|exempt")
 _QUALIFIES = any_of(r"(?<!may be )(?<!might be )(?:eligible|qualif(?:y|ies)|entitled)")
 _SUFFICES = any_of(
-    r"""enough|suffic\w+|all (?:it takes|that|you (?:need|have))|(?:only|just|simply|merely) (?:needs?|ha(?:ve|s) to)
+    r"""enough|suffic\w+|all (?:it takes|that|you (?:need|have))|(?:is|are) all (?:an?|the|they)
+    |(?:only|just|simply|merely) (?:needs?|ha(?:ve|s) to)
     |need only|(?:only|sole) (?:\w+ )?(?:requirement|condition|thing|test)|(?:as|so) long as|automatic\w+
-    |any(?:one|body)|whenever|provided|alone|guarantee\w*|nothing (?:more|else|further)"""
+    |any(?:one|body)|whenever|provided(?! (?:by|to|for|with|in)\b)|alone|guarantee\w*|nothing (?:more|else|further)"""
 )
 _CONDITIONAL = any_of(r"if|when|once|where|who|makes?|means")
 _NECESSARY = any_of(
@@ -34,6 +35,7 @@ _ADMITS_MORE = any_of(
     |not (?:the only|enough|sufficient)"""
 )
 _LEAST_KEPT = 0.34
+_LEAST_KEPT_OF_A_CHOICE = 0.3
 
 
 def check(comparison: Comparison) -> Iterator[ClaimWarning]:
@@ -45,7 +47,10 @@ def check(comparison: Comparison) -> Iterator[ClaimWarning]:
             item
             for item in stem.items
             if item not in comparison.sentences
-            if not comparison.claim.keeps(item.text, given, _LEAST_KEPT) and comparison.claim.share(item.text) < 0.8
+            if not comparison.claim.keeps(
+                item.text, given, _LEAST_KEPT_OF_A_CHOICE if " or " in item.text else _LEAST_KEPT
+            )
+            if comparison.claim.share(item.text) < 0.8
         ]
         if 0 < len(lost) < len(stem.items):
             message = "The source requires every item of its list, and the claim leaves out:"
@@ -67,8 +72,17 @@ def _claims_enough(comparison: Comparison, stem: Line) -> bool:
         GRANTS.search(stem.text)
         or _ALL.search(stem.text)
         or _GRANTS.search(statement)
-        or _CONDITIONAL.search(statement)
+        or (_CONDITIONAL.search(statement) and not _is_the_consequence(comparison, asserted))
     )
+
+
+def _is_the_consequence(comparison: Comparison, asserted: str) -> bool:
+    """In `When A, you do B`, the list's item may be B, which is then a duty and no qualification."""
+    if asserted == comparison.statement.text.rstrip("."):
+        return False
+    main, rest = Wording(asserted), Wording(comparison.statement.text.replace(asserted.strip(), " "))
+    items = " ".join(line.text for line in comparison.lines if line.stem)
+    return main.share(items) > rest.share(items)
 
 
 def _needs_all(stem: Line) -> bool:
@@ -81,5 +95,7 @@ def _needs_all(stem: Line) -> bool:
     asserted = " ".join(part.text for part in parts if part.role == "main")
     if denies(asserted):
         return False
+    if all(_REQUIRES.search(item.text) for item in stem.items) and parts[-1].role != "condition":
+        return True
     # "You must:" needs every item. "You must register if:" needs any, "You qualify if:" all, and "You can if:" either.
     return bool((_QUALIFIES if parts[-1].role == "condition" else _REQUIRES).search(asserted))

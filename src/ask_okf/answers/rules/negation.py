@@ -5,18 +5,31 @@ from dataclasses import replace
 
 from ..clauses import Clause, Role, clauses
 from ..comparison import Comparison
-from ..denials import COMPARED, denials, denies, drops_denial, implied_denials, is_negative
+from ..denials import COMPARED, GRANTS, OBLIGES, denials, denies, drops_denial, implied_denials, is_negative
 from ..figures import figures
 from ..outline import Line, overlaps
 from ..patterns import any_of
 from ..report import ClaimWarning
-from ..wording import Wording, terms
+from ..wording import VAGUE, Wording, terms
 
-_LIMIT = any_of(rf"{COMPARED}\w*|cap(?:s|ped)?|limit\w*|maximum|minimum|at (?:most|least)|up to|within|threshold")
-_BOUNDED = any_of(rf"{COMPARED}\w*|over|under|above|below|beyond|before|after")
+_LIMIT = any_of(
+    rf"""{COMPARED}\w*|cap(?:s|ped)?|limit\w*|maximum|minimum|at (?:most|least)|up to|within|threshold
+    |earliest|latest|deadline"""
+)
+_BOUNDED = any_of(
+    rf"""{COMPARED}\w*|over|above|below|beyond|before|after
+    |under(?! (?:[a-z]+ ){{0,3}}(?:scheme|rule|act|law|contract|agreement|regulation|section)s?\b)"""
+)
 _NECESSITY = any_of(r"only|must|needs?|ha(?:ve|s) to|require\w*|wait|confined|restricted|limited|reserved|depend\w*")
 _PROVISO = any_of("unless|until|without|except|other than|outside")
 _ONLY = any_of("only|solely|exclusively")
+_REFUSES = any_of(
+    r"""ineligible|unable|disqualif\w+|prohibit\w+|forbid\w*|barred|banned|excluded|unavailable
+    |(?:not|\w+n't) (?:accepted|allowed|permitted|available|possible|eligible|entitled|an option)"""
+)
+_EXCUSES = any_of(
+    r"exempt\w*|optional|excused|waived|unnecessary|(?:not|\w+n't) (?:required|needed|necessary|compulsory)"
+)
 
 
 def check(comparison: Comparison) -> Iterator[ClaimWarning]:
@@ -25,7 +38,7 @@ def check(comparison: Comparison) -> Iterator[ClaimWarning]:
         if lost := _lost(line, said, comparison):
             yield comparison.warning("negation_changed", "The claim loses a negation in the source:", [lost.span])
     spans = [line.span for line in comparison.sentences]
-    if spans and _adds_denial(said, comparison):
+    if spans and (_adds_denial(said, comparison) or _takes_away(comparison)):
         yield comparison.warning("negation_changed", "The claim denies what the source affirms:", spans)
     elif _reverses_limit(comparison):
         yield comparison.warning("negation_changed", "The claim reverses a limit in the source:", spans)
@@ -53,12 +66,15 @@ def _lost(line: Line, said: list[Clause], comparison: Comparison) -> Clause | No
     if _is_turned_round(parts, statement) or _is_a_limit(whole, statement) or _is_the_complement(whole, statement):
         return None
     # A negative word that the source has too, such as "unpaid", does not stand for its "not".
-    if implied_denials(statement.text) - implied_denials(f"{denial.text} {comparison.source.title}"):
+    own = [denial.text, comparison.source.title, *(part.text for part in parts if part.text.startswith("whether"))]
+    if implied_denials(statement.text) - implied_denials(" ".join(own)):
         return None
     if any(denies(part.text) for part in said if part.role == "main" or not conditions):
         return None
     # No list holds every way of saying no, so a claim in new words must be seen to say yes.
-    all_known = comparison.source.wording.share(statement.text) == 1
+    others = [part.text for part in parts if part.role == "main" and part.start > denial.start >= line.start]
+    restates = any(not denies(text) and statement.share(text) == 1 for text in others)
+    all_known = not restates and comparison.source.wording.share(statement.text) == 1
     return denial if all_known or any(each.is_affirmed_by(statement) for each in denials(denial.text)) else None
 
 
@@ -129,6 +145,23 @@ def _adds_denial(said: list[Clause], comparison: Comparison) -> bool:
         each.is_affirmed_by(affirmed) and any(map(affirmed.has, each.terms)) and denied.isdisjoint(each.terms)
         for each in added
     )
+
+
+def _takes_away(comparison: Comparison) -> bool:
+    """`Barred` for `can`, or `exempt` for `must`, of the same thing and with nothing else negative on either side."""
+    statement = comparison.statement
+    source = " ".join(line.text for line in comparison.sentences)
+    if is_negative(" ".join([source, *comparison.source.headings[-1:]])) or _ONLY.search(source):
+        return False
+    obliges = bool(OBLIGES.search(source))
+    rest, count = (_EXCUSES if obliges else _REFUSES).subn(" ", statement.text)
+    if not count or not (obliges or GRANTS.search(source)) or is_negative(rest) or _PROVISO.search(rest):
+        return False
+    # To refuse some other case, such as the one beyond a limit, is to agree with the source.
+    if _BOUNDED.search(rest) or _ONLY.search(rest):
+        return False
+    known = Wording(f"{comparison.source.record.label} {source}").kept(rest)
+    return bool(known) and sum(not kept for term, kept in known.items() if term not in VAGUE) <= len(known) // 3
 
 
 def _reverses_limit(comparison: Comparison) -> bool:

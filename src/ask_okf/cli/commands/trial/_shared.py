@@ -39,6 +39,12 @@ def show_call(path: str, called: "Called") -> None:
 
     receipt = called.receipt
     checks = receipt.mechanical_assessment
-    verdict = "" if not checks else f"Failures: {listed(checks.failures)}." if checks.failures else "No failure."
+    verdict = (
+        ""
+        if not checks
+        else f"Failures: {listed(checks.failures)}."
+        if checks.failures
+        else "Passed the mechanical checks."
+    )
     line = f"{path}: {OUTCOMES[receipt.status]}, after {receipt.elapsed_seconds:.0f} s. {verdict or called.detail}"
     say(line.strip(), "" if receipt.answer_present else "red")
