@@ -110,7 +110,7 @@ class Ranker:
         best = self._leaders(scores, limit)
         floor = max(best.values(), default=0) * self._engine.floor_percent // 100
         kept = {ordinal: score for ordinal, score in best.items() if score >= floor}
-        return Ranking(query, scores, kept, bool(np.isin(self._repeats[list(kept)], dropped).any()))
+        return Ranking(query, scores, kept, not set(dropped.tolist()).isdisjoint(self._repeats[list(kept)].tolist()))
 
     def _thin_copies(self, scores: Array) -> Array:
         """Of each set of copies, leave the best, halve the next and drop the rest. Gives the sets that lost any."""

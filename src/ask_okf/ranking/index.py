@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -124,13 +124,12 @@ class Index:
     def matched(self, query: Query, ordinals: Sequence[int]) -> list[tuple[str, ...]]:
         """For each record, the words of the query that it holds, or holds another name for."""
         words = {term: word for word, term in reversed(self.words(query).items()) if term}
-        wanted = np.array(ordinals, np.uint32)
-        least = wanted << WEIGHT_BITS
-        found: list[list[str]] = [[] for _ in ordinals]
+        names, nearest = [], []
+        least = np.array(ordinals, np.uint32) << WEIGHT_BITS
         for term, word in sorted(words.items(), key=lambda item: item[1]):
             for start, end in self._spans([term * self._width + IN_PASSAGES]):
                 postings = self._postings[start:end]
-                held = postings.take(postings.searchsorted(least), mode="clip") >> WEIGHT_BITS == wanted
-                for position in held.nonzero()[0].tolist():
-                    found[position].append(word)
-        return list(map(tuple, found))
+                names.append(word)
+                nearest.append(postings.take(postings.searchsorted(least), mode="clip"))
+        held = (np.array(nearest, np.uint32).reshape(len(names), len(least)) ^ least) <= MAX_WEIGHT
+        return [tuple(compress(names, row)) for row in held.T.tolist()]
