@@ -5,6 +5,7 @@ Each module in `commands` is one command: its docstring is the help, `configure(
 """
 
 import argparse
+import gc
 import io
 import os
 import pkgutil
@@ -16,6 +17,8 @@ from types import ModuleType
 from ..errors import AskOkfError, InputError
 from . import commands
 from .output import warn
+
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def add_commands(parser: argparse.ArgumentParser, package: ModuleType) -> None:
@@ -37,6 +40,8 @@ def add_commands(parser: argparse.ArgumentParser, package: ModuleType) -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit status 2 means that the input was refused, and 1 that the work failed."""
+    # Builds and packages make many objects and hardly any cycles, so looking for cycles as often as usual is waste.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     parser = argparse.ArgumentParser(
         prog="ask-okf",
         description="Turn guidance into evidence that an AI can cite and a person can check.",
