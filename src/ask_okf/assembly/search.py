@@ -132,12 +132,16 @@ class Ranker:
         if not (parts := shape.parts(question)) or not (leaders := self._leaders(scores, self._engine.part_leaders)):
             return
         covering, place = list(leaders), min(leaders.values())
+        weights = self._priors * (scores > 0)
         for part in parts:
-            own = self._index.scores(self._index.query(part)) * self._priors * (scores > 0)
+            own = self._index.scores(self._index.query(part))
+            own *= weights
             own = self._in_edition(question, own)
+            if (covered := own[covering].max() * 100) >= own.max() * self._engine.part_percent:
+                continue
             # The rest of the question decides between passages that suit the part about equally.
             best = list(self._leaders((2 * own + scores) * (own > 0), 2))
-            if best and own[covering].max() * 100 < own[best[0]] * self._engine.part_percent:
+            if best and covered < own[best[0]] * self._engine.part_percent:
                 scores[best] = np.maximum(scores[best], [place - 1, place * 9 // 10][: len(best)])
                 covering += best
 
