@@ -3,6 +3,8 @@
 from collections import defaultdict
 from datetime import date
 
+import numpy as np
+
 from ..corpus.format import Edition
 from ..corpus.reading import Corpus
 from ..ranking.arrays import Array
@@ -38,7 +40,7 @@ class Editions:
                     most = 100 if edition in wanted else percent
                     # However well its wording fits, it must not pass the best match in the right edition.
                     share = min(most, max(1, (best - 1) * 100 // top)) if best else most
-                    scores[span] = scores[span] * share // 100
+                    scores[span] = scores[span].astype(np.int64) * share // 100
         return scores
 
     def choosing_words(self, question: str) -> set[str]:

@@ -1,4 +1,4 @@
-"""Rank a corpus's passages for a question. Scores are whole numbers, held as floats because those add up faster."""
+"""Rank a corpus's passages for a question."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from ..corpus.format import Note
 from ..corpus.reading import Corpus
 from ..ranking import question as shape
 from ..ranking.arrays import Array
-from ..ranking.index import Query
+from ..ranking.index import SCORE, Query
 from ..ranking.meaning import Meaning
 from ..ranking.terms import searchable_words
 from ..text import listed
@@ -35,12 +35,12 @@ class Ranking:
 class Ranker:
     def __init__(self, corpus: Corpus, engine: Engine) -> None:
         self._corpus, self._engine, self._editions, self._index = corpus, engine, Editions(corpus), corpus.index
-        self._priors, self._repeats = corpus.arrays["priors"].astype(np.float64), corpus.arrays["repeats"]
+        self._priors, self._repeats = corpus.arrays["priors"].astype(SCORE), corpus.arrays["repeats"]
         self._documents = corpus.arrays["documents"].data
         self._document_starts = [0, *np.cumsum(np.bincount(corpus.arrays["documents"])).tolist()]
         reach = engine.neighbour_reach
         apart = np.abs(np.arange(-4 * reach, 4 * reach + 1)).clip(1)
-        self._neighbourly = 1 + (engine.neighbour_percent * reach * 128 // (100 * (reach + apart))) / 128
+        self._neighbourly = 128 + engine.neighbour_percent * reach * 128 // (100 * (reach + apart))
 
     @cached_property
     def _meaning(self) -> Meaning | None:
@@ -78,7 +78,7 @@ class Ranker:
         if not has_match:
             nearness *= nearness >= engine.meaning_alone
         above = (nearness - max(engine.meaning_floor, nearness.max() - engine.meaning_spread)).clip(0)
-        fused: Array = scores + above * (engine.meaning_percent * len(words)) // 1_000
+        fused: Array = scores + (above * (engine.meaning_percent * len(words)) // 1_000).astype(SCORE)
         return fused
 
     def _favour_neighbours(self, scores: Array, best: int) -> None:
@@ -86,12 +86,11 @@ class Ranker:
         middle = len(self._neighbourly) // 2
         first, end = self._document_starts[(document := self._documents[best]) : document + 2]
         start, end = max(first, best - middle), min(end, best + middle + 1)
-        near = scores[start:end]
-        np.floor(near * self._neighbourly[start - best + middle : end - best + middle], out=near)
+        scores[start:end] = scores[start:end] * self._neighbourly[start - best + middle : end - best + middle] // 128
 
     def _leaders(self, scores: Array, limit: int) -> dict[int, int]:
         # Sorting is the slow part, and the leaders are usually among the few with half the best score.
-        found = (scores > scores.max() / 2).nonzero()[0]
+        found = (scores > scores.max() // 2).nonzero()[0]
         if len(found) < limit:
             found = (scores > 0).nonzero()[0]
         theirs = scores[found]
@@ -99,12 +98,13 @@ class Ranker:
             leading = theirs >= np.partition(theirs, -limit)[-limit]
             found, theirs = found[leading], theirs[leading]
         order = np.lexsort((self._corpus.id_order[found], -theirs))[:limit]
-        return dict(zip(found[order].tolist(), theirs[order].astype(np.int64).tolist(), strict=True))
+        return dict(zip(found[order].tolist(), theirs[order].tolist(), strict=True))
 
     def candidates(self, question: str, limit: int) -> Ranking:
         """The passages worth a place in a package, in the order in which they should be offered one."""
         query, scores = self._scored(question)
-        scores = np.floor(scores * self._corpus.arrays["thrifts"] / 100)
+        bulky, thrifts = self._bulky
+        scores[bulky] = scores[bulky] * thrifts // 100
         dropped = self._thin_copies(scores)
         self._cover_parts(question, scores)
         best = self._leaders(scores, limit)
@@ -112,11 +112,18 @@ class Ranker:
         kept = {ordinal: score for ordinal, score in best.items() if score >= floor}
         return Ranking(query, scores, kept, not set(dropped.tolist()).isdisjoint(self._repeats[list(kept)].tolist()))
 
+    @cached_property
+    def _bulky(self) -> tuple[Array, Array]:
+        """The passages that lose some of their score where bytes are short, and the percentage that each keeps."""
+        thrifts = self._corpus.arrays["thrifts"]
+        bulky = (thrifts < 100).nonzero()[0]
+        return bulky, thrifts[bulky].astype(np.int64)
+
     def _thin_copies(self, scores: Array) -> Array:
         """Of each set of copies, leave the best, halve the next and drop the rest. Gives the sets that lost any."""
         copies = self._copies[scores[self._copies] > 0]
-        copies = copies[np.lexsort((self._corpus.id_order[copies], -scores[copies], self._repeats[copies]))]
         sets = self._repeats[copies]
+        copies = copies[((sets.astype(np.int64) << 32) - scores[copies]).argsort(kind="stable")]
         places = np.arange(len(sets)) - sets.searchsorted(sets)
         scores[copies[places == 1]] //= 2
         scores[copies[places > 1]] = 0
@@ -125,7 +132,9 @@ class Ranker:
 
     @cached_property
     def _copies(self) -> Array:
-        return self._repeats.nonzero()[0]
+        """Set by set, and within each in the order that breaks ties."""
+        copies = self._repeats.nonzero()[0]
+        return copies[np.lexsort((self._corpus.id_order[copies], self._repeats[copies]))]
 
     def _cover_parts(self, question: str, scores: Array) -> None:
         """Where the leaders say little about one part of a question, put that part's two best passages among them."""
@@ -137,11 +146,14 @@ class Ranker:
             own = self._index.scores(self._index.query(part))
             own *= weights
             own = self._in_edition(question, own)
-            if (covered := own[covering].max() * 100) >= own.max() * self._engine.part_percent:
+            if (covered := int(own[covering].max()) * 100) >= int(own.max()) * self._engine.part_percent:
                 continue
             # The rest of the question decides between passages that suit the part about equally.
-            best = list(self._leaders((2 * own + scores) * (own > 0), 2))
-            if best and covered < own[best[0]] * self._engine.part_percent:
+            blended = 2 * own
+            blended += scores
+            blended *= own > 0
+            best = list(self._leaders(blended, 2))
+            if best and covered < int(own[best[0]]) * self._engine.part_percent:
                 scores[best] = np.maximum(scores[best], [place - 1, place * 9 // 10][: len(best)])
                 covering += best
 

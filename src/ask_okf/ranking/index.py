@@ -1,9 +1,9 @@
 """Query an index. Every sum is of whole numbers, so every machine gets the same scores."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from itertools import compress, pairwise
 
 import numpy as np
@@ -13,6 +13,12 @@ from .arrays import Array, Arrays, unpacked
 from .postings import IN_PASSAGES, IN_STRETCHES, MAX_WEIGHT, WEIGHT_BITS
 from .terms import spelling, stems, written_words
 
+SCORE = np.int32
+"""A word adds at most four weights, so even the longest question leaves room to multiply by one percentage.
+
+In a large corpus, most of a query's time would otherwise go on getting fresh memory for wider numbers.
+"""
+_BATCH = 1 << 15
 _SHORTEST_MISSPELT, _LONG_WORD = 4, 8
 
 
@@ -73,21 +79,35 @@ class Index:
         return [(starts[n], starts[n + 1]) for n, key in zip(places, wanted, strict=True) if every[n] == key]
 
     def scores(self, query: Query) -> Array:
-        """A whole number for each record, as a float: zero unless it holds a word of the query."""
-        width, topical, view = self._width, self._topical, self._posting_view
+        """A `SCORE` for each record: zero unless it holds a word of the query."""
+        width, topical = self._width, self._topical
         terms = {term for term in query.terms if term >= topical}
         if 0 in query.terms and self._is_all_unknown(query):
-            return np.zeros(self._records)
+            return np.zeros(self._records, SCORE)
         keys = [term * width + IN_PASSAGES for term in (*terms, *terms.intersection(query.stressed))]
         keys += {a * width + b for a, b in pairwise(query.terms) if a and b and (a >= topical or b >= topical)}
         if several := len(self._stretch_sizes) > 1:
             keys += [term * width + IN_STRETCHES for term in terms]
-        postings = np.frombuffer(b"".join([view[start:end] for start, end in self._spans(keys)]), np.uint32)
-        totals = np.bincount(postings >> WEIGHT_BITS, postings & MAX_WEIGHT, self._records + len(self._stretch_sizes))
-        scores: Array = totals[: self._records].astype(np.float64, copy=False)
+        totals = np.zeros(self._records + len(self._stretch_sizes), SCORE)
+        for postings in self._batches(self._spans(keys)):
+            # With any other types than these, NumPy takes a far slower path.
+            np.add.at(totals, (postings >> WEIGHT_BITS).astype(np.intp), postings.view(SCORE) & MAX_WEIGHT)
+        scores = totals[: self._records]
         if several:
-            scores += totals[self._records :].repeat(self._stretch_sizes) * (scores > 0)
+            context = totals[self._records :].repeat(self._stretch_sizes)
+            context *= scores > 0
+            scores += context
         return scores
+
+    def _batches(self, spans: list[tuple[int, int]]) -> Iterator[Array]:
+        """The postings, in few pieces that each fit the processor's cache."""
+        short = []
+        for start, end in spans:
+            if end - start < _BATCH // 8:
+                short.append(self._posting_view[start:end])
+            else:
+                yield from (self._postings[at : min(at + _BATCH, end)] for at in range(start, end, _BATCH))
+        yield np.frombuffer(b"".join(short), np.uint32)
 
     def _is_all_unknown(self, query: Query) -> bool:
         """Whether it only frames words that the corpus lacks, as "What evidence is there of xyzzy?" does."""
@@ -106,7 +126,8 @@ class Index:
         """Whether all of a name's words occur, but in no passage side by side."""
         terms = self.query(name).terms
         pairs = [(a, b) for a, b in pairwise(terms) if max(a, b) >= self._topical]
-        return bool(pairs) and all(terms) and not len(reduce(np.intersect1d, (self._holders(*pair) for pair in pairs)))
+        holders = (self._holders(*pair) for pair in pairs)
+        return bool(pairs) and all(terms) and not len(reduce(partial(np.intersect1d, assume_unique=True), holders))
 
     def nearest(self, word: str) -> str | None:
         """The corpus's word that this is most likely a slip for: same initial, one edit away, or two if it is long."""
