@@ -82,7 +82,8 @@ def mcp_server(
         instructions=instructions(None),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
-        get_tool_input_schema={name: dict(tool.input_schema) for name, tool in toolbox.tools.items()}.get,
+        # The SDK wants schemas only to check arguments that are repeated in headers, and no tool has any.
+        get_tool_input_schema=lambda _name: None,
     )
     server.middleware.append(with_current_instructions)  # type: ignore[arg-type]
     return server

@@ -3,11 +3,12 @@
 import logging
 import math
 import time
+from collections import OrderedDict
 
 import anyio.to_thread
 from limits import RateLimitItemPerMinute
 from limits.errors import ConfigurationError, StorageError
-from limits.storage import MemoryStorage, RedisStorage
+from limits.storage import RedisStorage
 from limits.strategies import FixedWindowRateLimiter
 
 from ..canonical import sha256
@@ -23,7 +24,7 @@ class Rates:
 
     def __init__(self, per_minute: int, redis_url: str | None, metrics: Metrics, *, retry_seconds: float = 5) -> None:
         self._allowance, self._metrics = RateLimitItemPerMinute(per_minute, namespace="ask-okf"), metrics
-        self._local = FixedWindowRateLimiter(MemoryStorage())
+        self._local = _Windows(per_minute)
         self._shared = FixedWindowRateLimiter(_redis(redis_url)) if redis_url else None
         self._retry_seconds, self._retry_at, self._redis_is_down = retry_seconds, 0.0, False
 
@@ -31,10 +32,9 @@ class Rates:
         """Count a request. Gives 0 if it is allowed, and otherwise the seconds until one will be."""
         if not self._allowance.amount:
             return 0
-        key = sha256(client.encode("utf-8", "replace"))[:32]
         if self._shared and time.monotonic() >= self._retry_at:
             try:
-                wait = await anyio.to_thread.run_sync(self._count, self._shared, key)
+                wait = await anyio.to_thread.run_sync(self._count, self._shared, client)
             except StorageError:
                 self._note_failure()
             else:
@@ -42,9 +42,10 @@ class Rates:
                     self._redis_is_down = False
                     log("redis_restored", message="Rate limits are shared again.")
                 return wait
-        return self._count(self._local, key)
+        return self._local.wait_for(client)
 
-    def _count(self, limiter: FixedWindowRateLimiter, key: str) -> int:
+    def _count(self, limiter: FixedWindowRateLimiter, client: str) -> int:
+        key = sha256(client.encode("utf-8", "replace"))[:32]
         if limiter.hit(self._allowance, key):
             return 0
         return max(1, math.ceil(limiter.get_window_stats(self._allowance, key).reset_time - time.time()))
@@ -55,6 +56,23 @@ class Rates:
         if not self._redis_is_down:
             self._redis_is_down = True
             log("redis_down", logging.WARNING, message="Until Redis answers, each process keeps its own rate limits.")
+
+
+class _Windows:
+    """Counts for this process. Those of `limits` start a thread every 10 ms, which slows each call by a twelfth."""
+
+    def __init__(self, per_minute: int) -> None:
+        self._per_minute = per_minute
+        self._open: OrderedDict[str, tuple[float, int]] = OrderedDict()
+        """When each client's minute ends, soonest first, and its requests so far."""
+
+    def wait_for(self, client: str) -> int:
+        now = time.monotonic()
+        while self._open and next(iter(self._open.values()))[0] <= now:
+            self._open.popitem(last=False)
+        end, count = self._open.get(client, (now + 60, 0))
+        self._open[client] = end, count + 1
+        return 0 if count < self._per_minute else min(60, math.ceil(end - now))
 
 
 def _redis(url: str) -> RedisStorage:
