@@ -37,8 +37,11 @@ def decode(data: bytes | str, kind: type[T], what: str) -> T:
         raise InputError(f"{what} is nested too deeply. Check that it is the right file.") from None
 
 
-def sha256(data: bytes | mmap) -> str:
-    return hashlib.sha256(data).hexdigest()
+def sha256(data: bytes | mmap, *more: bytes | memoryview) -> str:
+    digest = hashlib.sha256(data)
+    for part in more:
+        digest.update(part)
+    return digest.hexdigest()
 
 
 def utf16_length(text: str) -> int:

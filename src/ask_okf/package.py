@@ -1,7 +1,9 @@
 """The governed package (`okf-governed-context.v1`), its budget and its identity."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
+from msgspec import Raw
 from msgspec.structs import replace
 
 from .canonical import Value, decode, encode, sha256
@@ -84,6 +86,12 @@ class Ambiguity(Value, frozen=True):
 
 class Selection(Value, frozen=True):
     record: Record
+    reasons: tuple[str, ...]
+    paths: tuple[Path, ...]
+
+
+class _EncodedSelection(Value, frozen=True):
+    record: Raw
     reasons: tuple[str, ...]
     paths: tuple[Path, ...]
 
@@ -190,10 +198,20 @@ _BLANK_ID = b'"context_id":"",'
 _BLANK_SIZE = b'"used_bytes":0,'
 
 
-def seal(package: Package) -> Package:
-    """Fill in `context_id` and `used_bytes`, which depend on everything else."""
-    blank = encode(replace(package, context_id="", budget=replace(package.budget, used_bytes=0)))
-    context_id = "urn:sha256:" + sha256(blank.replace(_BLANK_SIZE, b"", 1).replace(_BLANK_ID, b"", 1))
+def seal(package: Package, records: Iterable[Raw] | None = None) -> Package:
+    """Fill in `context_id` and `used_bytes`, which depend on everything else.
+
+    `records` saves encoding the selected records, for a caller that has their canonical JSON.
+    """
+    selected: Sequence[object] = package.selected
+    if records is not None:
+        pairs = zip(package.selected, records, strict=True)
+        selected = [_EncodedSelection(record, each.reasons, each.paths) for each, record in pairs]
+    blank = encode(replace(package, context_id="", budget=replace(package.budget, used_bytes=0), selected=selected))
+    # Both blanks are near the start, so the bulk of the package is hashed where it lies.
+    end = blank.index(_BLANK_ID)
+    head, rest = blank[:end].replace(_BLANK_SIZE, b"", 1), memoryview(blank)[end + len(_BLANK_ID) :]
+    context_id = "urn:sha256:" + sha256(head, rest)
     size = with_own_digits(len(blank) + len(context_id) - 1)
     return replace(package, context_id=context_id, budget=replace(package.budget, used_bytes=size))
 

@@ -68,7 +68,7 @@ class Assembler:
         empty = replace(self._compose(question, walk, notes), requirements=())
         walk.room -= len(encode(empty)) + len(encode(task.requirements)) + _OMISSION_BYTES
         walk.run()
-        while (package := seal(self._compose(question, walk, notes))).budget.used_bytes > budget.max_bytes:
+        while (package := self._sealed(question, walk, notes)).budget.used_bytes > budget.max_bytes:
             if not walk.arrivals:
                 return _fallback(package)
             walk.trim()
@@ -86,6 +86,10 @@ class Assembler:
         return all(self.corpus.find(record_id) is not None for record_id in named) and all(
             map(self.ranker.may_show, offered)
         )
+
+    def _sealed(self, question: str, walk: Walk, notes: list[Note]) -> Package:
+        ordinals = dict.fromkeys([arrival.ordinal for arrival in walk.arrivals if arrival.ordinal is not None])
+        return seal(self._compose(question, walk, notes), map(self.corpus.encoded, ordinals))
 
     def _compose(self, question: str, walk: Walk, notes: list[Note]) -> Package:
         task, manifest = walk.task, self.corpus.manifest
@@ -140,19 +144,17 @@ class Assembler:
 
     def _retrieval(self, ranking: Ranking, reached: dict[int, list[Arrival]], budget: Budget) -> Retrieval:
         chosen = [ordinal for ordinal in ranking.best if ordinal in reached]
+        ids = [reached[ordinal][0].path.records[-1] for ordinal in chosen]
         matches = self.corpus.index.matched(ranking.query, chosen) if chosen else []
         return Retrieval(
             method=self.engine.name,
             corpus_records=self._passages,
             corpus_pages=self._pages,
             empty_pages=self._unread_pages,
-            query_tokens=tuple(self.corpus.index.words(ranking.query)),
+            query_tokens=tuple(ranking.query.words),
             omitted_query_tokens=(),
             candidate_count=len(ranking.best),
-            candidates=tuple(
-                Candidate(self.corpus.entry(ordinal).record.id, matched, ranking.best[ordinal])
-                for ordinal, matched in zip(chosen, matches, strict=True)
-            ),
+            candidates=tuple(map(Candidate, ids, matches, map(ranking.best.__getitem__, chosen))),
             # A snapshot is local to its assembler, so nothing is fetched.
             fetched_files=0,
             fetched_bytes=0,

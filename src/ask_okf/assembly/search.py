@@ -69,9 +69,9 @@ class Ranker:
 
     def _with_meaning(self, meaning: Meaning, question: str, query: Query, scores: Array) -> Array:
         """Meaning has the same say for each word of a question, so it leads only where the words match poorly."""
-        engine, words = self._engine, self._index.words(query)
+        engine, words = self._engine, query.words
         # Every text is near to something. With no word to go on, only real words and a close match count.
-        is_real = (word.isalpha() and len(meaning.pieces.of(word)) == 1 for word in self._index.absent(query))
+        is_real = (word.isalpha() and len(meaning.pieces.of(word)) == 1 for word in query.absent)
         if not (has_match := scores.any()) and not any(is_real):
             return scores
         nearness = meaning.nearness(question)
@@ -163,7 +163,7 @@ class Ranker:
         absent = [
             f'"{name[:80]}"' for name in dict.fromkeys(shape.names(question)) if self._is_absent(name, declared_words)
         ]
-        if unknown := index.absent(ranking.query):
+        if unknown := ranking.query.absent:
             declared_words = declared_words.union(self._editions.choosing_words(question), shape.cues(question))
         for word in unknown:
             if word not in declared_words:
@@ -177,4 +177,4 @@ class Ranker:
 
     def may_show(self, note: str) -> bool:
         """Whether every word that a note offers is still in the corpus."""
-        return not self._index.absent(self._index.query(" ".join(re.findall(r'\(nearest: "(.*?)"\)', note))))
+        return not self._index.query(" ".join(re.findall(r'\(nearest: "(.*?)"\)', note))).absent

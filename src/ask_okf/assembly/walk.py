@@ -7,9 +7,11 @@ score, and competes with them.
 
 import heapq
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import count
+
+from msgspec import Struct
 
 from ..corpus.format import Edge, Entry, Note
 from ..corpus.reading import Corpus
@@ -28,8 +30,7 @@ _WRAPPING_BYTES = 100
 """Roughly what the keys and brackets around a record and its path take."""
 
 
-@dataclass(slots=True)
-class Arrival:
+class Arrival(Struct):
     """One step of the walk: a record reached as a seed or along an edge, or an edge that leads nowhere."""
 
     ordinal: int | None
@@ -70,8 +71,9 @@ class Walk:
         while self._queue:
             arrival = heapq.heappop(self._queue)[2]
             if arrival.ordinal is not None and arrival.ordinal not in self._first:
-                if self._admit(arrival):
-                    spare += self._expand(arrival, self.corpus.entry(arrival.ordinal))
+                entry = self.corpus.entry(arrival.ordinal)
+                if self._admit(arrival, entry) and entry.edges:
+                    spare += self._expand(arrival, entry)
             elif arrival.priority == _REQUIRED:
                 self._admit(arrival)
             else:
@@ -97,8 +99,12 @@ class Walk:
         self._floor = best * self.floor_percent // 100 if ranked else 0
         routes = self._required_routes()
         self._needed = frozenset(assertion for route in routes for assertion in route.assertions)
-        for rank, (ordinal, score) in enumerate(ranked.items(), 1):
-            self._offer_seed(self.corpus.entry(ordinal).record.id, ordinal, f"Search result {rank}", score)
+        ids = [entry.record.id for entry in map(self.corpus.entry, ranked)]
+        # Being in order already, these make a heap.
+        self._queue = [
+            (-score, turn, Arrival(ordinal, Path(seed, (), (seed,)), f"Search result {turn + 1}", score))
+            for (ordinal, score), seed, turn in zip(ranked.items(), ids, self._turns, strict=False)
+        ]
         leading = {route.seed for route in routes}
         for concept in self.task.resolved:
             priority = _REQUIRED if concept.id in leading else best
@@ -157,14 +163,20 @@ class Walk:
         own = 0 if ordinal is None else min(top, int(self.ranking.scores[ordinal]))
         return own + (top - own) * edge.strength // 100
 
-    def _admit(self, arrival: Arrival) -> bool:
+    def _admit(self, arrival: Arrival, entry: Entry | None = None) -> bool:
+        """`entry` is given if the arrival brings a new record."""
         ordinal, edge, path = arrival.ordinal, arrival.edge, arrival.path
-        entry = self.corpus.entry(ordinal) if ordinal is not None and ordinal not in self._first else None
-        cost = _WRAPPING_BYTES + len(arrival.reason) + len(path.seed) + sum(map(len, path.records + path.assertions))
-        notes = {*(entry.notes if entry else ()), *(edge.notes if edge else ())} - self._noted
-        cost += (entry.size if entry else 0) + (edge.size if edge else 0) + sum(len(note.message) for note in notes)
-        if self.ranking and ordinal in self.ranking.best and entry:
-            cost += _WRAPPING_BYTES
+        cost = _WRAPPING_BYTES + len(arrival.reason) + len(path.seed) + len("".join(path.records + path.assertions))
+        notes: Collection[Note] = ()
+        if edge:
+            cost, notes = cost + edge.size, edge.notes
+        if entry:
+            cost, notes = cost + entry.size, (*notes, *entry.notes)
+            if self.ranking and ordinal in self.ranking.best:
+                cost += _WRAPPING_BYTES
+        if notes:
+            notes = set(notes) - self._noted
+            cost += sum(len(note.message) for note in notes)
         if edge and len(path.assertions) > self.budget.max_depth:
             code = "depth_budget"
         elif entry and len(self._first) >= self.budget.max_nodes:
@@ -175,7 +187,7 @@ class Walk:
             code = "byte_budget"
         else:
             self.room -= cost
-            self._noted |= notes
+            self._noted.update(notes)
             self.arrivals.append(arrival)
             if edge:
                 self._kept.add(edge.assertion.id)

@@ -21,7 +21,13 @@ from .format import SHARD_ENTRIES, Catalogue, Entry, Manifest, Objects, lookup_k
 _CACHED_SHARDS = 1_024
 _CACHED_ENTRIES = 16_384
 
+
+class _Encoded(msgspec.Struct):
+    record: msgspec.Raw
+
+
 _decode_entry = msgspec.json.Decoder(Entry).decode
+_decode_encoded = msgspec.json.Decoder(_Encoded).decode
 
 
 class Corpus:
@@ -47,16 +53,24 @@ class Corpus:
         """Each source's first ordinal, then the number of records."""
         self._lines = lru_cache(_CACHED_SHARDS)(self._read_lines)
         self.entry = lru_cache(_CACHED_ENTRIES)(self._read_entry)
+        self.encoded = lru_cache(_CACHED_ENTRIES)(self._read_encoded)
         self.documents = cache(self._documents)
         self.find = lru_cache(_CACHED_ENTRIES)(self._find)
 
     def _read_lines(self, pin: Pin) -> list[bytes]:
         return self._objects.read(pin).split(b"\n")
 
-    def _read_entry(self, ordinal: int) -> Entry:
+    def _line(self, ordinal: int) -> bytes:
         position = self.source_of(ordinal)
         shard, line = divmod(ordinal - self.starts[position], SHARD_ENTRIES)
-        return _decode_entry(self._lines(self.manifest.sources[position].shards[shard])[line])
+        return self._lines(self.manifest.sources[position].shards[shard])[line]
+
+    def _read_entry(self, ordinal: int) -> Entry:
+        return _decode_entry(self._line(ordinal))
+
+    def _read_encoded(self, ordinal: int) -> msgspec.Raw:
+        """A record's canonical JSON, as the build wrote it."""
+        return _decode_encoded(self._line(ordinal)).record
 
     def _find(self, record_id: str) -> int | None:
         """The ordinal of a record that is served."""

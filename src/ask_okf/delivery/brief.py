@@ -1,10 +1,9 @@
 """The brief (`okf-context-brief.v1`): a package's passages in order, as many as fit one small reply."""
 
-from collections import Counter
 from enum import IntEnum
 from typing import Literal
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from ..assembly.assembler import CAVEATS
 from ..canonical import Value, encode
@@ -16,6 +15,7 @@ from .review_link import Delivered, ReviewLink
 DEFAULT_BYTES = 10_000
 BYTES_RANGE = (2_048, 524_288)
 
+_DEFAULT_BUDGET = Budget()
 _STANDING = ("authority", "status", "review_status", "scope", "rights")
 
 
@@ -131,6 +131,10 @@ class _Frame:
     ) -> None:
         self.package, self.max_bytes, self.offset, self.detail = package, max_bytes, offset, detail
         self.origin, self.link, self.records = origin, link, package.passages
+        budget, source = link.budget if link else package.budget.limits, origin_of(package)
+        self.replay = source and Replay(*source, None if budget == _DEFAULT_BUDGET else budget)
+        self.passages: dict[int, BriefPassage] = {}
+        """By position, those that have been measured."""
         self.shared = _shared(self.records[offset : offset + 8])
         if detail is _Detail.BARE:
             # A passage with a long standing of its own must be skipped alone, and not leave the others no room.
@@ -153,7 +157,8 @@ class _Frame:
         room = self.max_bytes - self.empty_bytes
         for position in range(self.offset, len(self.records)):
             record = self.records[position]
-            size = len(encode(_passage(record, self.shared))) + 1
+            self.passages[position] = _passage(record, self.shared)
+            size = len(encode(self.passages[position])) + 1
             if size <= room:
                 held.append(position)
                 room -= size
@@ -175,8 +180,9 @@ class _Frame:
     def _around(self, held: list[int], skipped: list[int]) -> Brief:
         package, records = self.package, self.records
         end = self.offset + len(held) + len(skipped)
-        elsewhere = {record.id for record in records} - {records[position].id for position in held}
-        budget, source = package.budget.limits, origin_of(package)
+        gaps = package.missing_evidence
+        elsewhere = {record.id for record in records} if any(gap.ids for gap in gaps) else set()
+        elsewhere.difference_update(records[position].id for position in held)
         delivered = Delivered(self.max_bytes, self.offset, len(held), tuple(skipped))
         scope = _cut(package.scope, (len(package.scope), 200, 60)[self.detail])
         return Brief(
@@ -184,16 +190,16 @@ class _Frame:
             context_id=package.context_id,
             evidence_status=package.evidence_status,
             scope=scope,
-            gaps=tuple(self._gap(gap, elsewhere) for gap in package.missing_evidence),
+            gaps=tuple(self._gap(gap, elsewhere) for gap in gaps),
             conflicts=self._conflicts(),
             truncated=package.budget.truncated,
             shared=replace(self.shared, scope=None) if self.shared.scope == scope else self.shared,
-            passages=tuple(_passage(records[position], self.shared) for position in held),
+            passages=tuple(self.passages[position] for position in held),
             remaining=len(records) - end,
             limitations=self._limitations(),
             skipped=tuple(_oversized(records[position]) for position in skipped),
             next_offset=end if end < len(records) else None,
-            replay=source and Replay(*source, None if budget == Budget() else budget),
+            replay=self.replay,
             review_url=replace(self.link, brief=delivered).url(self.origin) if self.link else None,
         )
 
@@ -230,19 +236,22 @@ def _cut(text: str, most: int) -> str:
 
 def standing_of(record: Record) -> dict[str, str]:
     """The fields of a `Standing`, blank where a record declares nothing."""
-    values = record.authority.label, record.assertion_status, record.review_status or "", record.scope, record.rights
-    return dict(zip(_STANDING, values, strict=True))
+    return dict(zip(_STANDING, _standing(record), strict=True))
+
+
+def _standing(record: Record) -> tuple[str, ...]:
+    return record.authority.label, record.assertion_status, record.review_status or "", record.scope, record.rights
 
 
 def _shared(records: tuple[Record, ...]) -> Standing:
     """What most of these have in common."""
-    standings = [standing_of(record) for record in records]
-    common = {name: Counter(each[name] for each in standings).most_common(1) for name in _STANDING}
-    return Standing(**{name: found[0][0] or None for name, found in common.items() if found})
+    columns = zip(_STANDING, zip(*map(_standing, records), strict=True), strict=False)
+    return Standing(**{name: max(dict.fromkeys(column), key=column.count) or None for name, column in columns})
 
 
 def _passage(record: Record, shared: Standing) -> BriefPassage:
-    own = {n: v or "not-declared" for n, v in standing_of(record).items() if v != (getattr(shared, n) or "")}
+    fields = zip(_STANDING, _standing(record), astuple(shared), strict=True)
+    own = {name: value or "not-declared" for name, value, usual in fields if value != (usual or "")}
     return BriefPassage(
         id=record.id, label=record.label, locator=record.locator, url=record.url, text=record.text, **own
     )

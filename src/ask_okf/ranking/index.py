@@ -1,7 +1,7 @@
 """Query an index. Every sum is of whole numbers, so every machine gets the same scores."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial, reduce
 from itertools import compress, pairwise
@@ -22,13 +22,31 @@ _BATCH = 1 << 15
 _SHORTEST_MISSPELT, _LONG_WORD = 4, 8
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Query:
     written: list[str]
     terms: list[int]
     """One for each word: 0 if the corpus has it in no form."""
     stressed: list[int]
     """Terms that count twice."""
+    first_topical: int
+
+    @cached_property
+    def words(self) -> dict[str, int]:
+        """The distinct words that are not quiet, in the question's order, with their terms."""
+        pairs = zip(self.written, self.terms, strict=True)
+        return {spelling(word): term for word, term in pairs if not 0 < term < self.first_topical}
+
+    @property
+    def absent(self) -> list[str]:
+        """The words that occur nowhere in the corpus, in any form."""
+        return [word for word, term in self.words.items() if not term and word.lower() not in STOP_WORDS]
+
+    @property
+    def is_all_unknown(self) -> bool:
+        """Whether it only frames words that the corpus lacks, as "What evidence is there of xyzzy?" does."""
+        pairs = zip(self.written, self.terms, strict=True)
+        return all(t < self.first_topical or w.lower() in STOP_WORDS for w, t in pairs) and bool(self.absent)
 
 
 class Index:
@@ -41,7 +59,7 @@ class Index:
         # A memoryview is sliced and indexed several times faster than an array.
         self._key_view, self._start_view = self._keys.data, arrays["starts"].data
         self._posting_view = self._postings.data
-        self._top_key = int(self._keys[-1]) if len(self._keys) else 0
+        self._top_key = int(self._keys[-1]) if len(self._keys) else -1
         self._records, self._stretch_sizes = len(arrays["stretches"]), np.bincount(arrays["stretches"])
 
     @cached_property
@@ -52,37 +70,27 @@ class Index:
         written = written_words(question.lower() if question.isupper() and " " in question else question)
         known = self._word_terms.get
         terms = [known(word) or self._term(word) for word in written]
-        return Query(written, terms, self.query(stressed).terms if stressed else [])
+        return Query(written, terms, self.query(stressed).terms if stressed else [], self._topical)
 
     def _term(self, word: str) -> int:
         word = spelling(word)
         found = self._word_terms.get(word) or self._word_terms.get(word.lower())
         return found or self._stem_terms.get(stems([word], self._language)[0], 0)
 
-    def words(self, query: Query) -> dict[str, int]:
-        """The distinct words that are not quiet, in the question's order, with their terms."""
-        return {
-            spelling(w): term
-            for w, term in zip(query.written, query.terms, strict=True)
-            if not 0 < term < self._topical
-        }
-
-    def absent(self, query: Query) -> list[str]:
-        """The words that occur nowhere in the corpus, in any form."""
-        return [word for word, term in self.words(query).items() if not term and word.lower() not in STOP_WORDS]
-
-    def _spans(self, keys: Iterable[int]) -> list[tuple[int, int]]:
-        """Where the postings lie of those keys that have any."""
+    def _spans(self, keys: list[int]) -> list[tuple[int, int]]:
+        """Where each key's postings start and end."""
         top, every, starts = self._top_key, self._key_view, self._start_view
-        wanted = [key for key in keys if key <= top] if top else []
-        places = self._keys.searchsorted(np.array(wanted, self._keys.dtype)).tolist()
-        return [(starts[n], starts[n + 1]) for n, key in zip(places, wanted, strict=True) if every[n] == key]
+        if top < 0:
+            return [(0, 0)] * len(keys)
+        places = self._keys.searchsorted(np.array([key if key < top else top for key in keys], self._keys.dtype))
+        pairs = zip(places.tolist(), keys, strict=True)
+        return [(starts[n], starts[n + 1]) if every[n] == key else (0, 0) for n, key in pairs]
 
     def scores(self, query: Query) -> Array:
         """A `SCORE` for each record: zero unless it holds a word of the query."""
         width, topical = self._width, self._topical
         terms = {term for term in query.terms if term >= topical}
-        if 0 in query.terms and self._is_all_unknown(query):
+        if 0 in query.terms and query.is_all_unknown:
             return np.zeros(self._records, SCORE)
         keys = [term * width + IN_PASSAGES for term in (*terms, *terms.intersection(query.stressed))]
         keys += {a * width + b for a, b in pairwise(query.terms) if a and b and (a >= topical or b >= topical)}
@@ -109,13 +117,8 @@ class Index:
                 yield from (self._postings[at : min(at + _BATCH, end)] for at in range(start, end, _BATCH))
         yield np.frombuffer(b"".join(short), np.uint32)
 
-    def _is_all_unknown(self, query: Query) -> bool:
-        """Whether it only frames words that the corpus lacks, as "What evidence is there of xyzzy?" does."""
-        pairs = zip(query.written, query.terms, strict=True)
-        return bool(self.absent(query)) and all(t < self._topical or w.lower() in STOP_WORDS for w, t in pairs)
-
     def _holders(self, term: int, second: int = IN_PASSAGES) -> Array:
-        ((start, end),) = self._spans([term * self._width + second]) or [(0, 0)]
+        ((start, end),) = self._spans([term * self._width + second])
         return self._postings[start:end] >> WEIGHT_BITS
 
     def numbered(self, forms: Sequence[str]) -> Array:
@@ -144,13 +147,13 @@ class Index:
 
     def matched(self, query: Query, ordinals: Sequence[int]) -> list[tuple[str, ...]]:
         """For each record, the words of the query that it holds, or holds another name for."""
-        words = {term: word for word, term in reversed(self.words(query).items()) if term}
-        names, nearest = [], []
+        words = {term: word for word, term in reversed(query.words.items()) if term}
+        terms = sorted(words, key=words.__getitem__)
+        names, spans = [words[term] for term in terms], self._spans([t * self._width + IN_PASSAGES for t in terms])
+        if not any(end for _, end in spans):
+            return [()] * len(ordinals)
         least = np.array(ordinals, np.uint32) << WEIGHT_BITS
-        for term, word in sorted(words.items(), key=lambda item: item[1]):
-            for start, end in self._spans([term * self._width + IN_PASSAGES]):
-                postings = self._postings[start:end]
-                names.append(word)
-                nearest.append(postings.take(postings.searchsorted(least), mode="clip"))
-        held = (np.array(nearest, np.uint32).reshape(len(names), len(least)) ^ least) <= MAX_WEIGHT
+        starts, ends = np.array(spans).T[:, :, None]
+        places = starts + np.array([self._postings[start:end].searchsorted(least) for start, end in spans])
+        held = (places < ends) & (self._postings.take(places, mode="clip") ^ least <= MAX_WEIGHT)
         return [tuple(compress(names, row)) for row in held.T.tolist()]
