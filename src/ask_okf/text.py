@@ -59,8 +59,8 @@ def listed(items: Iterable[str], most: int = 8) -> str:
 
 
 def suggestion(wanted: str, known: Iterable[str]) -> str:
-    """A sentence that offers the known name nearest to `wanted`, with a leading space; empty if none is known."""
+    """A sentence that offers the known name nearest to `wanted`, with a leading space; empty if none is near."""
     from rapidfuzz import process, utils
 
-    nearest = process.extractOne(wanted, sorted(set(known)), processor=utils.default_process)
+    nearest = process.extractOne(wanted, sorted(set(known)), processor=utils.default_process, score_cutoff=60)
     return f' The nearest is "{nearest[0]}".' if nearest else ""

@@ -119,6 +119,16 @@ def test_withdrawal_covers_the_same_bytes_in_every_bundle(build, store, cli):
     assert two.search("marzipan") and not one.search("marzipan")
     assert "erased from the store" in cli("withdraw", "memo.md", "--purge").out
     assert 'nearest is "a.md"' in cli("withdraw", "aa.md").err
+    assert "nearest" not in cli("withdraw", "timetable.pdf").err
+
+
+def test_a_version_that_a_purge_touched_can_be_pruned_by_name(build, store, cli):
+    old = build({"a.md": RULE.format(1), "memo.md": MEMO})
+    build({"a.md": RULE.format(2)})
+    store.withdraw("memo.md", purge=True)
+    assert cli("prune", old.version, old.version[:8], "--force", "--yes").status == 0
+    with pytest.raises(AskOkfError, match="was pruned"):
+        store.served("test", old.version)
 
 
 def test_prune_spares_released_versions_unless_forced_and_leaves_a_reason(build, store, cli):
@@ -206,7 +216,7 @@ def test_a_build_warns_once_of_a_withdrawn_file_that_comes_back_changed(build, s
 def test_a_declaration_that_names_a_withdrawn_file_is_told_so(build, store):
     build({"a.md": RULE.format(1), "memo.md": MEMO, "ask-okf.toml": '[[concept]]\nname = "Door"\npassages = "memo.md"'})
     store.withdraw("memo.md")
-    with pytest.raises(AskOkfError, match=r"memo\.md was skipped.*withdrawn"):
+    with pytest.raises(AskOkfError, match=r"memo\.md was skipped.*withdrawn.*out of this declaration"):
         build({})
 
 

@@ -45,7 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="ask-okf",
         description="Turn guidance into evidence that an AI can cite and a person can check.",
-        epilog='Try: ask-okf ask "Who can get the Lantern Grant?"',
+        epilog='Try: ask-okf ask "What does a houseboat get?"',
         allow_abbrev=False,
     )
     add_commands(parser, commands)

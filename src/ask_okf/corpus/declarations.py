@@ -153,7 +153,8 @@ class Declarations:
             file, place = split_name(name, self._sources)
         except InputError:
             file, place = split_name(name, [*self._sources, *self._skipped])
-            raise InputError(f"{file} was skipped, so nothing can name it. {self._skipped[file]}") from None
+            remedy = "To build without the file, take it out of this declaration."
+            raise InputError(f"{file} was skipped. {self._skipped[file]} {remedy}") from None
         drafts = self._sources[file].passages
         passages = [draft.passage or Passage(text="", locator="", number=draft.record.id) for draft in drafts]
         found = [drafts[position] for position in find_passages(place, file, passages)]

@@ -83,7 +83,7 @@ class Loader:
                 if isinstance(data, Skipped):
                     finish(found.name, data)
                 elif (pin := pin_of(data)).sha256 in self.withdrawn:
-                    reason = "It was withdrawn. Remove it, or serve it again with `ask-okf withdraw --undo`."
+                    reason = "It was withdrawn. Delete the file, or serve it again with `ask-okf withdraw --undo`."
                     finish(found.name, Skipped(found.name, reason, "withdrawn"))
                 elif graph:
                     finish(

@@ -51,9 +51,10 @@ def prune(shelf: Shelf, histories: list[History], names: Sequence[str], *, force
 
 def _chosen(history: History, names: Sequence[str], *, force: bool) -> list[Version]:
     if names:
-        versions = [history.version(n) for n in names if any(v.id.startswith(n.lower()) for v in history.kept)]
-        _pruning([version.id for version in versions], force, history)
-        return list(dict.fromkeys(versions))
+        named = (history.version(n) for n in names if any(v.id.startswith(n.lower()) for v in history.kept))
+        versions = {version.id: version for version in named}
+        _pruning(list(versions), force, history)
+        return list(versions.values())
     # The newest version may be waiting for its review, so it goes only by name.
     older = history.kept[:-1] if history.kept and not history.kept[-1].was_released else history.kept
     return [version for version in older if version.id != history.released and (force or not version.was_released)]
