@@ -4,11 +4,16 @@ import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
+import anyio
 import httpx2
 import pytest
 from serving import serving
 from support import write
+
+from ask_okf.server import rates
+from ask_okf.server.metrics import Metrics
 
 JSON = {"Content-Type": "application/json"}
 
@@ -127,6 +132,17 @@ def test_limits_give_429_with_retry_after_and_count_each_client_apart(demo_store
             crowd = list(pool.map(lambda n: service.post(**{"X-Forwarded-For": f"192.0.2.{n}"}), range(48)))
         assert 200 in {reply.status_code for reply in crowd}
         assert all(reply.status_code == 200 or "--max-concurrent" in reply.text for reply in crowd)
+
+
+def test_each_client_is_allowed_again_when_its_own_minute_ends(monkeypatch):
+    limiter = rates.Rates(1, None, Metrics())
+
+    def wait(client, now):
+        monkeypatch.setattr(rates, "time", SimpleNamespace(monotonic=lambda: now))
+        return anyio.run(limiter.wait_for, client)
+
+    assert [wait("a", 0), wait("b", 30), wait("a", 45)] == [0, 0, 15]
+    assert [wait("a", 60), wait("b", 60), wait("a", 61), wait("b", 90)] == [0, 30, 59, 0]
 
 
 def test_workers_share_metrics_and_a_call_in_progress_survives_shutdown(demo_store):
