@@ -37,7 +37,6 @@ class _Tokens:
     following: Array
     """The term that makes a pair with it, or 0."""
     owners: Array
-    worth: float
 
 
 class _Vocabulary:
@@ -59,20 +58,20 @@ def build_index(passages: Sequence[Searchable], language: str) -> Arrays:
     if len(passages) + int(stretches[-1]) >= MAX_UNITS:
         raise InputError(f"A bundle can hold {MAX_UNITS:,} passages and documents in all. Split this one.")
     written: defaultdict[str, int] = defaultdict(count().__next__)
-    stream, lengths, named = array("I"), [], array("I")
+    stream, lengths, numbers, named = array("I"), [], [], array("I")
     for passage in passages:
-        found = passage.words() + passage.numbers()
+        found = passage.words() + (numbered := passage.numbers())
         stream.extend(map(written.__getitem__, found))
         lengths.append(len(found))
+        numbers.append(len(numbered))
         named.extend(written[word] for name in passage.name_words() for word in name)
     vocabulary = _Vocabulary(list(written), language)
     owners = np.repeat(np.arange(len(passages), dtype=np.uint32), lengths)
     terms = np.array([vocabulary.terms[word] for word in vocabulary.spellings], np.uint32)[np.asarray(stream)]
-    numbers = [len(passage.numbers()) for passage in passages]
     sizes = np.bincount(owners[terms >= vocabulary.first_topical], minlength=len(passages)) - numbers
-    own = _Tokens(terms, np.append(terms[1:] * (owners[1:] == owners[:-1]), np.uint32(0))[: len(terms)], owners, 1.0)
+    own = _Tokens(terms, np.append(terms[1:] * (owners[1:] == owners[:-1]), np.uint32(0))[: len(terms)], owners)
     added = _added(list(synonyms_in(passages)), np.asarray(stream), own, dict(written), vocabulary)
-    shares = list(_shares((own, added), vocabulary, sizes, stretches))
+    shares = list(_shares(own, added, vocabulary, sizes, stretches))
     keys, holders, postings = (np.concatenate(column) for column in zip(*shares, strict=True))
     counts: Counter[str] = Counter()
     for word, times in zip(vocabulary.spellings, np.bincount(stream + named).tolist(), strict=True):
@@ -123,46 +122,57 @@ def _added(
         steps = np.array(list(pairwise((*phrase, 0))), np.uint32).T
         rows.append(np.vstack([np.repeat(steps, len(lacking), 1), np.tile(lacking, len(phrase))]))
     terms, following, owners = np.concatenate(rows, 1)
-    return _Tokens(terms, following, owners, _SYNONYM_WORTH)
+    return _Tokens(terms, following, owners)
 
 
 def _shares(
-    tokens: Sequence[_Tokens], vocabulary: _Vocabulary, sizes: Array, stretches: Array
+    own: _Tokens, added: _Tokens, vocabulary: _Vocabulary, sizes: Array, stretches: Array
 ) -> Iterator[tuple[Array, Array, Array]]:
     """Keys in order, how many postings each has, and those postings."""
     width, topical = len(vocabulary.stems), vocabulary.first_topical
     stretch_sizes = np.bincount(stretches, sizes)
-    running = np.cumsum(np.bincount(tokens[0].terms, minlength=width))
-    bounds = np.unique(running.searchsorted(np.linspace(0, running[-1], _SHARES + 1)[1:-1]))
-    for low, high in pairwise([0, *bounds.tolist(), width]):
-        chosen = [(each, ((each.terms >= low) & (each.terms < high)).nonzero()[0]) for each in tokens]
+    running = np.cumsum(np.bincount(own.terms, minlength=width))
+    even = running.searchsorted(np.linspace(0, running[-1], _SHARES + 1)[1:-1]).tolist()
+    # A share has so few terms that `_postings` can hold an occurrence in one number.
+    most_terms = (1 << 62) // (width * len(sizes))
+    for low, high in pairwise(sorted({*even, *range(0, width, most_terms), width})):
+        chosen = [(each, ((each.terms >= low) & (each.terms < high)).nonzero()[0]) for each in (own, added)]
         terms = np.concatenate([each.terms[places] for each, places in chosen]).astype(np.int64)
         following = np.concatenate([each.following[places] for each, places in chosen])
         owners = np.concatenate([each.owners[places] for each, places in chosen])
-        worths = np.concatenate([np.full(len(places), each.worth) for each, places in chosen])
-        alone, keys = terms >= topical, terms * width
+        is_added = np.repeat([False, True], [len(places) for _, places in chosen])
+        alone, keys = terms >= topical, (terms - low) * width
         paired = (following > 0) & (alone | (following >= topical))
         parts = [
-            _postings(keys[alone] + IN_PASSAGES, owners[alone], worths[alone], sizes, _PASSAGES),
-            _postings(keys[paired] + following[paired], owners[paired], worths[paired], sizes, _PAIRS),
+            _postings(keys[alone] + IN_PASSAGES, owners[alone], is_added[alone], sizes, _PASSAGES),
+            _postings(keys[paired] + following[paired], owners[paired], is_added[paired], sizes, _PAIRS),
         ]
         if len(stretch_sizes) > 1:
             units = stretches[owners[alone]]
-            whole = _postings(keys[alone] + IN_STRETCHES, units, worths[alone], stretch_sizes, _STRETCHES)
+            whole = _postings(keys[alone] + IN_STRETCHES, units, is_added[alone], stretch_sizes, _STRETCHES)
             parts.append((whole[0], whole[1] + np.uint32(len(sizes) << WEIGHT_BITS)))
         keys, postings = (np.concatenate(column) for column in zip(*parts, strict=True))
-        distinct, holders = np.unique(keys, return_counts=True)
-        yield distinct, holders.astype(np.uint32), postings[np.argsort(keys, kind="stable")]
+        order = np.argsort(keys, kind="stable")
+        distinct, numbers = _runs(keys[order])
+        yield distinct + low * width, np.bincount(numbers).astype(np.uint32), postings[order]
+
+
+def _runs(ordered: Array) -> tuple[Array, Array]:
+    """The distinct values, and which of them each value is. `np.unique` would sort them again."""
+    is_new = np.diff(ordered, prepend=-1) > 0
+    return ordered[is_new], np.cumsum(is_new) - 1
 
 
 def _postings(
-    keys: Array, units: Array, worths: Array, sizes: Array, weighting: tuple[float, float]
+    keys: Array, units: Array, is_added: Array, sizes: Array, weighting: tuple[float, float]
 ) -> tuple[Array, Array]:
     """The key and the posting of each distinct (key, unit), in order."""
-    distinct, numbers = np.unique(keys, return_inverse=True)
-    both, places = np.unique(numbers * len(sizes) + units, return_inverse=True)
-    frequency = np.bincount(places, worths)
-    numbers, units = np.divmod(both, len(sizes))
+    # Sorting plain numbers is several times faster than finding their order.
+    ordered = np.sort((keys * len(sizes) + units) << 1 | is_added)
+    both, places = _runs(ordered >> 1)
+    frequency = np.bincount(places, np.where(ordered & 1, _SYNONYM_WORTH, 1.0))
+    keys, units = np.divmod(both, len(sizes))
+    numbers = _runs(keys)[1]
     holders = np.bincount(numbers)
     rarity = np.log1p((len(sizes) - holders + 0.5) / (holders + 0.5))
     if weighting is _PASSAGES:
@@ -172,4 +182,4 @@ def _postings(
     k1, factor = weighting
     norm = k1 * (1 - _B + _B * sizes[units] / max(sizes.mean(), 1))
     weights = np.rint(rarity[numbers] * frequency * (k1 + 1) / (frequency + norm) * factor * _SCALE)
-    return distinct[numbers], (units << WEIGHT_BITS).astype(np.uint32) | weights.clip(1, MAX_WEIGHT).astype(np.uint32)
+    return keys, (units << WEIGHT_BITS).astype(np.uint32) | weights.clip(1, MAX_WEIGHT).astype(np.uint32)

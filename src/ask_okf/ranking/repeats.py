@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import blake2b
 
 import numpy as np
@@ -11,8 +12,8 @@ from .arrays import Array, narrowed
 from .searchable import Searchable
 from .terms import readable
 
-_LAYOUT = re.compile(r"[*_#|•\"“”‘’'`]+|[,.;:!-](?!\d)")
-"""A sign before a digit is part of a figure, and stays."""
+_LAYOUT = re.compile(r"[*_#|•\"“”‘’'`,.;:!-](?<![,.;:!-](?=\d))")
+"""A sign before a digit is part of a figure, and stays. A pattern that starts with one class is searched faster."""
 _LIMITS = """no not non never cannot neither without except excluding unless before after over under from until
     january february march april may june july august september october november december
     one two three four five six seven eight nine ten eleven twelve first second third"""
@@ -30,5 +31,10 @@ def repeats(passages: Sequence[Searchable]) -> Array:
 def _key(passage: Searchable) -> bytes:
     """A heading can limit a rule, so one that differs in a figure, date or negation makes another passage."""
     text = readable(passage.text.lstrip("*_").removeprefix(passage.number))
-    limits = _LIMITING.findall(readable(" ".join((passage.title, *passage.headings))).lower())
+    limits = _limits(passage.title, passage.headings)
     return blake2b(" ".join([*_LAYOUT.sub(" ", text).lower().split(), "|", *limits]).encode(), digest_size=16).digest()
+
+
+@lru_cache(1)
+def _limits(title: str, headings: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(_LIMITING.findall(readable(" ".join((title, *headings))).lower()))
