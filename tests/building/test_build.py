@@ -35,6 +35,13 @@ def test_a_rebuild_reads_only_what_changed_and_keeps_the_other_ids(build):
     assert [a.id == b.id for a, b in zip(passages(first), passages(second), strict=True)] == [False, True, True]
 
 
+def test_a_rebuild_gives_the_version_that_a_first_build_would(build, tmp_path):
+    build(PAGES)
+    rebuilt = build({"a.md": "Paraffin is paid for.", "ask-okf.toml": '[[source]]\npath = "b.md"\ntitle = "Tallow"'})
+    assert rebuilt.search("tallow") and rebuilt.report.files_reused == 1
+    assert Store(tmp_path / "fresh").build([tmp_path / "sources"], bundle=rebuilt.bundle).version == rebuilt.version
+
+
 def test_a_removed_file_is_not_in_the_new_version(build, tmp_path):
     first = build(PAGES)
     (tmp_path / "sources/b.md").unlink()

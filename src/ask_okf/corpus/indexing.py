@@ -4,13 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+import msgspec
 import numpy as np
 
+from ..canonical import sha256
 from ..ranking.arrays import Arrays, narrowed
 from ..ranking.building import build_index
 from ..ranking.embedding import embed
 from ..ranking.searchable import Searchable
+from ..ranking.tokenising import Tokenised, tokenise
 from ..workers import Workers
+from .caching import Cache, code_digest
 from .format import Entry, Source, lookup_key
 from .loading import Progress
 from .reading import Corpus, searchable
@@ -20,6 +24,7 @@ from .reading import Corpus, searchable
 class Indexer:
     language: str
     semantic: bool
+    cache: Cache
     workers: Workers
     previous: Callable[[], Corpus | None]
     """The bundle's latest version, whose work on unchanged passages can be reused."""
@@ -28,19 +33,22 @@ class Indexer:
     def arrays(self, sources: Sequence[tuple[Source, Sequence[Entry]]]) -> Arrays:
         self.progress("Indexing", 0, 1)
         passages: list[Searchable] = []
+        parts: list[Tokenised] = []
         document = -1
-        for _, entries in sources:
-            previous = None
+        for source, entries in sources:
+            previous, start = None, len(passages)
             for entry in entries:
                 # One file of JSON Lines can hold many documents, which their titles tell apart.
                 if entry.record.kind == "evidence" or previous is None:
                     document += entry.title != previous
                     previous = entry.title
                 passages.append(searchable(entry, document))
+            if entries:
+                parts.append(self._tokenised(source, passages[start:]))
         ids = [entry.record.id for _, entries in sources for entry in entries]
         keys = np.array([lookup_key(record_id) for record_id in ids], np.uint64)
         arrays = {
-            **build_index(passages, self.language),
+            **build_index(passages, parts, self.language),
             "id_keys": np.sort(keys),
             "id_ordinals": narrowed(np.argsort(keys, kind="stable")),
             "id_order": narrowed(np.argsort(sorted(range(len(ids)), key=lambda n: ids[n].encode("utf-16-be")))),
@@ -50,3 +58,12 @@ class Indexer:
             earlier = corpus.arrays if (corpus := self.previous()) else {}
             arrays |= embed(passages, earlier, self.workers, partial(self.progress, "Embedding"))
         return arrays
+
+    def _tokenised(self, source: Source, passages: Sequence[Searchable]) -> Tokenised:
+        # The file alone does not settle its passages' words: the settings can give it a title.
+        texts = msgspec.msgpack.encode([(each.title, each.headings, each.number, each.text) for each in passages])
+        key = "tokens-" + sha256(code_digest(("ranking/*.py",)).encode(), texts)[:32]
+        if kept := self.cache.get(source.file.sha256, key):
+            return msgspec.msgpack.decode(kept, type=Tokenised)
+        self.cache.put(source.file.sha256, key, msgspec.msgpack.encode(part := tokenise(passages)))
+        return part

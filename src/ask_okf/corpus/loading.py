@@ -4,15 +4,13 @@ import posixpath
 import stat
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, partial
-from importlib import metadata
+from functools import partial
 from pathlib import Path, PurePath
-from typing import Protocol
 
 import msgspec
 
 from .. import sources
-from ..canonical import Pin, Value, encode, pin_of, sha256
+from ..canonical import Pin, Value, encode, pin_of
 from ..errors import InputError, SourceError
 from ..model import Graph
 from ..passages.cutting import cut
@@ -21,6 +19,7 @@ from ..sources import limits
 from ..sources.document import Document
 from ..sources.journeys import Journeys
 from ..workers import Lost, Workers
+from .caching import Cache, code_digest
 from .finding import Found
 from .format import Objects
 from .notices import Skipped
@@ -29,13 +28,6 @@ Progress = Callable[[str, int, int], None]
 """Told what is being done, how much of it is done, and how much there is."""
 
 _PARSERS = ("beautifulsoup4", "lxml", "markdown-it-py", "mdit-py-plugins", "pypdfium2", "pyyaml")
-
-
-class Cache(Protocol):
-    """Work that can be done again. It is filed under the digest of the source that it came from."""
-
-    def get(self, source: str, key: str) -> bytes | None: ...
-    def put(self, source: str, key: str, data: bytes) -> None: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,13 +159,8 @@ def _cache_key(name: str) -> str:
     return f"reading-{_readers_digest()[:16]}{PurePath(name).suffix.lower()}"
 
 
-@cache
 def _readers_digest() -> str:
-    """Changes whenever a reading might: with our code, or with a parser's version."""
-    package = Path(__file__).parent.parent
-    code = sorted([*package.glob("*.py"), *package.glob("sources/**/*.py"), *package.glob("passages/**/*.py")])
-    versions = [metadata.version(name) for name in _PARSERS]
-    return sha256(b"".join(path.read_bytes() for path in [*code, Path(__file__)]) + encode(versions))
+    return code_digest(("sources/**/*.py", "passages/**/*.py", "corpus/loading.py"), _PARSERS)
 
 
 def _without_listings(results: list[Loaded | Skipped]) -> list[Loaded | Skipped]:

@@ -1,6 +1,5 @@
 """Build an index: BM25 for terms in passages, for pairs of adjacent terms, and for terms in stretches of documents."""
 
-from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from .repeats import repeats
 from .searchable import Searchable
 from .synonyms import Synonym, occurrences, synonyms_in
 from .terms import QUIET, spelling, stems
+from .tokenising import STREAM, Tokenised
 
 _B = 0.75
 _SCALE = 10
@@ -52,29 +52,26 @@ class _Vocabulary:
         self.first_topical = FIRST_TERM + len(QUIET)
 
 
-def build_index(passages: Sequence[Searchable], language: str) -> Arrays:
-    """Raises InputError past the limit on a bundle's size."""
+def build_index(passages: Sequence[Searchable], parts: Sequence[Tokenised], language: str) -> Arrays:
+    """`parts` are the same passages, tokenised. Raises InputError past the limit on a bundle's size."""
     stretches = structure.stretches(passages)
     if len(passages) + int(stretches[-1]) >= MAX_UNITS:
         raise InputError(f"A bundle can hold {MAX_UNITS:,} passages and documents in all. Split this one.")
     written: defaultdict[str, int] = defaultdict(count().__next__)
-    stream, lengths, numbers, named = array("I"), [], [], array("I")
-    for passage in passages:
-        found = passage.words() + (numbered := passage.numbers())
-        stream.extend(map(written.__getitem__, found))
-        lengths.append(len(found))
-        numbers.append(len(numbered))
-        named.extend(written[word] for name in passage.name_words() for word in name)
+    stream = np.concatenate([_renumbered(part, written) for part in parts])
+    named = np.array([written[word] for each in passages for name in each.name_words() for word in name], np.uint32)
+    lengths = [length for part in parts for length in part.lengths]
+    numbers = [length for part in parts for length in part.numbers]
     vocabulary = _Vocabulary(list(written), language)
     owners = np.repeat(np.arange(len(passages), dtype=np.uint32), lengths)
-    terms = np.array([vocabulary.terms[word] for word in vocabulary.spellings], np.uint32)[np.asarray(stream)]
+    terms = np.array([vocabulary.terms[word] for word in vocabulary.spellings], np.uint32)[stream]
     sizes = np.bincount(owners[terms >= vocabulary.first_topical], minlength=len(passages)) - numbers
     own = _Tokens(terms, np.append(terms[1:] * (owners[1:] == owners[:-1]), np.uint32(0))[: len(terms)], owners)
-    added = _added(list(synonyms_in(passages)), np.asarray(stream), own, dict(written), vocabulary)
+    added = _added(list(synonyms_in(passages)), stream, own, dict(written), vocabulary)
     shares = list(_shares(own, added, vocabulary, sizes, stretches))
     keys, holders, postings = (np.concatenate(column) for column in zip(*shares, strict=True))
     counts: Counter[str] = Counter()
-    for word, times in zip(vocabulary.spellings, np.bincount(stream + named).tolist(), strict=True):
+    for word, times in zip(vocabulary.spellings, np.bincount(np.append(stream, named)).tolist(), strict=True):
         counts[word] += times
     return {
         "words": packed(vocabulary.words),
@@ -89,8 +86,13 @@ def build_index(passages: Sequence[Searchable], language: str) -> Arrays:
         "stretches": stretches,
         "priors": structure.priors(passages),
         "thrifts": structure.thrifts(passages),
-        "repeats": repeats(passages),
+        "repeats": repeats([key for part in parts for key in part.repeat_keys]),
     }
+
+
+def _renumbered(part: Tokenised, written: defaultdict[str, int]) -> Array:
+    stream: Array = np.array([written[word] for word in part.written], np.uint32)[np.frombuffer(part.stream, STREAM)]
+    return stream
 
 
 def _added(

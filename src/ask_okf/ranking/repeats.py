@@ -20,15 +20,14 @@ _LIMITS = """no not non never cannot neither without except excluding unless bef
 _LIMITING = re.compile(rf"\d[\d,.]*|\b(?:{'|'.join(_LIMITS.split())})\b")
 
 
-def repeats(passages: Sequence[Searchable]) -> Array:
-    """For each record, 0 if it is like no other, or else a number that it shares with its copies."""
-    keys = [_key(passage) if passage.text else b"" for passage in passages]
+def repeats(keys: Sequence[bytes]) -> Array:
+    """For each record's key, 0 if it is empty or like no other, or else a number that it shares with its copies."""
     repeated = (key for key, count in Counter(keys).items() if key and count > 1)
     numbers = {key: number for number, key in enumerate(repeated, 1)}
     return narrowed(np.array([numbers.get(key, 0) for key in keys]))
 
 
-def _key(passage: Searchable) -> bytes:
+def repeat_key(passage: Searchable) -> bytes:
     """A heading can limit a rule, so one that differs in a figure, date or negation makes another passage."""
     text = readable(passage.text.lstrip("*_").removeprefix(passage.number))
     limits = _limits(passage.title, passage.headings)

@@ -47,7 +47,8 @@ def build(
     today = epoch or datetime.now(UTC).date()
     imported = {found.name: import_corpus(found.place) for found in findings.files if found.is_corpus}
     with building(shelf.backend):
-        loader = Loader(shelf.objects, StoredCache(shelf.backend), workers, log.history().withdrawn, progress, imported)
+        cache, latest = StoredCache(shelf.backend), partial(_latest, shelf, log.history())
+        loader = Loader(shelf.objects, cache, workers, log.history().withdrawn, progress, imported)
         loaded, skipped = loader.load(findings.files)
         _check_read(bool(loaded), skipped, strict=strict)
         compiler = Compiler(
@@ -56,7 +57,7 @@ def build(
             today,
             (lambda _: epoch) if epoch else partial(_first_seen, shelf.backend, today),
             shelf.objects,
-            Indexer(findings.settings.language, semantic, workers, partial(_latest, shelf, log.history()), progress),
+            Indexer(findings.settings.language, semantic, cache, workers, latest, progress),
         )
         manifest, warnings = compiler.compile(findings, loaded, skipped)
         pin = shelf.objects.put(encode(manifest), compress=True)
