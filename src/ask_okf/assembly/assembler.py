@@ -102,7 +102,7 @@ class Assembler:
                 edges[arrival.edge.assertion.id] = arrival.edge
         entries = {entry.record.id: entry for entry in map(self.corpus.entry, reached)}
         gaps, requirements = find_gaps(walk, entries, edges, notes)
-        conflicts, omissions = find_conflicts(entries), find_omissions(walk, {**entries, **edges})
+        conflicts, omissions = find_conflicts(entries), find_omissions(walk, {*reached, *edges})
         status: Status = "conflicting" if conflicts else "insufficient" if gaps or omissions else "sufficient"
         caveats = (
             (_PRIORITY_CAVEAT, task.requirements and omissions),

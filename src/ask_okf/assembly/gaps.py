@@ -1,6 +1,6 @@
 """Say what a selection lacks, and judge the requirements against it. Every diagnostic has a bounded size."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 
 from ..corpus.format import Edge, Entry, Note
 from ..corpus.reading import Corpus
@@ -136,13 +136,17 @@ def _conflict_message(pair: tuple[str, str], entries: Mapping[str, Entry]) -> st
     return f"The owner has declared that {sides[0]} conflicts with {sides[1]}."
 
 
-def find_omissions(walk: Walk, present: Mapping[str, object]) -> tuple[Issue, ...]:
+def find_omissions(walk: Walk, present: Container[int | str]) -> tuple[Issue, ...]:
     """What a limit kept out, unless it got in by another route."""
+
+    def ids(some: list[int | str]) -> tuple[str, ...]:
+        return tuple(walk.corpus.entry(each).record.id if isinstance(each, int) else each for each in some)
+
     omitted = ((code, [each for each in walk.omitted.get(code, ()) if each not in present]) for code in _OMISSIONS)
     return tuple(
-        Issue(code, f"{counted(len(ids), 'more item')} did not fit within {_OMISSIONS[code]}.", tuple(ids[:3]))
-        for code, ids in omitted
-        if ids
+        Issue(code, f"{counted(len(items), 'more item')} did not fit within {_OMISSIONS[code]}.", ids(items[:3]))
+        for code, items in omitted
+        if items
     )
 
 

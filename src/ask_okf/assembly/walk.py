@@ -10,6 +10,7 @@ from collections import defaultdict, deque
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import count
+from operator import neg
 
 from msgspec import Struct
 
@@ -53,12 +54,13 @@ class Walk:
     """Bytes that remain, by estimate. The assembler measures the finished package and trims any excess."""
     arrivals: list[Arrival] = field(default_factory=list)
     """In order. Dropping the last always leaves a sound selection."""
-    omitted: defaultdict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
-    """For each omission code, the IDs that it kept out."""
+    omitted: defaultdict[str, dict[int | str, None]] = field(default_factory=lambda: defaultdict(dict))
+    """For each omission code, what it kept out: records by ordinal, and relationships by ID."""
     _first: dict[int, Arrival] = field(default_factory=dict)
     _kept: set[str] = field(default_factory=set)
     _noted: set[Note] = field(default_factory=set)
-    _queue: list[tuple[int, int, Arrival]] = field(default_factory=list)
+    _queue: list[tuple[int, int, Arrival | int]] = field(default_factory=list)
+    """A ranked passage waits as its ordinal, since a third of them are never read."""
     _turns: Iterator[int] = field(default_factory=count)
     _resolved: frozenset[str] = frozenset()
     _needed: frozenset[str] = frozenset()
@@ -69,7 +71,13 @@ class Walk:
         self._seed()
         spare: list[Arrival] = []
         while self._queue:
-            arrival = heapq.heappop(self._queue)[2]
+            rank, turn, arrival = heapq.heappop(self._queue)
+            if isinstance(arrival, int):
+                if len(self._first) >= self.budget.max_nodes and arrival not in self._first:
+                    self.omitted["node_budget"][arrival] = None
+                    continue
+                seed = self.corpus.entry(arrival).record.id
+                arrival = Arrival(arrival, Path(seed, (), (seed,)), f"Search result {turn + 1}", -rank)
             if arrival.ordinal is not None and arrival.ordinal not in self._first:
                 entry = self.corpus.entry(arrival.ordinal)
                 if self._admit(arrival, entry) and entry.edges:
@@ -99,12 +107,8 @@ class Walk:
         self._floor = best * self.floor_percent // 100 if ranked else 0
         routes = self._required_routes()
         self._needed = frozenset(assertion for route in routes for assertion in route.assertions)
-        ids = [entry.record.id for entry in map(self.corpus.entry, ranked)]
         # Being in order already, these make a heap.
-        self._queue = [
-            (-score, turn, Arrival(ordinal, Path(seed, (), (seed,)), f"Search result {turn + 1}", score))
-            for (ordinal, score), seed, turn in zip(ranked.items(), ids, self._turns, strict=False)
-        ]
+        self._queue = list(zip(map(neg, ranked.values()), self._turns, ranked, strict=False))
         leading = {route.seed for route in routes}
         for concept in self.task.resolved:
             priority = _REQUIRED if concept.id in leading else best
@@ -194,15 +198,17 @@ class Walk:
             if entry and ordinal is not None:
                 self._first[ordinal] = arrival
             return True
-        if entry or edge:
-            self.omitted[code][edge.assertion.id if edge and not entry else path.records[-1]] = None
+        if entry and ordinal is not None:
+            self.omitted[code][ordinal] = None
+        elif edge:
+            self.omitted[code][edge.assertion.id] = None
         return False
 
     def trim(self) -> None:
         """Give up the last step, because the package turned out larger than the estimate."""
         arrival = self.arrivals.pop()
         if arrival.ordinal is not None and self._first[arrival.ordinal] is arrival:
-            self.omitted["byte_budget"][arrival.path.records[-1]] = None
+            self.omitted["byte_budget"][arrival.ordinal] = None
         elif arrival.edge:
             self.omitted["byte_budget"][arrival.edge.assertion.id] = None
 

@@ -87,5 +87,5 @@ def names(question: str) -> Iterator[str]:
         while run and (run[0].lower() in QUIET or (opens_sentence and len(run) > 2)):
             run, opens_sentence = run[1:], False
         if len(run) > 1:
-            typed = re.search(r"(?:['’]s)?\s+".join(map(re.escape, run)), question)
+            typed = re.search(r"(?:['’]s)?\s+".join(map(re.escape, run)), question) if text != question else None
             yield " ".join(typed[0].split() if typed else run)
