@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from support import gaps
 
@@ -170,3 +172,15 @@ def test_a_withdrawn_sources_words_and_names_are_gone_and_other_scores_stay(buil
     store.withdraw("secret.md", purge=True)
     assert texts(snapshot, "falcon 9.9") == [] and "nearest" not in absent(snapshot, "falcom")
     assert snapshot.search("ferries pier") == before
+
+
+def test_words_that_thousands_of_passages_share_are_scored_like_any_other(build):
+    shared = " ".join(f"w{n}" for n in range(70))
+    rows = [{"_id": f"r{n}", "text": f"{shared} berth{n} {'ferry' if n % 6 else 'barge'} quay"} for n in range(5_400)]
+    rows[4_001]["text"] = rows[4_001]["text"].replace("quay", "ferry")
+    snapshot = build({"rows.jsonl": "\n".join(map(json.dumps, rows))})
+    found = texts(snapshot, "ferry")
+    assert found[0] == rows[4_001]["text"]
+    assert all("ferry" in text for text in found)
+    assert texts(snapshot, f"{shared} berth77")[0] == rows[77]["text"]
+    assert texts(snapshot, "ferry") == found

@@ -19,9 +19,13 @@ class Editions:
                 ordinals = slice(corpus.starts[position], corpus.starts[position + 1])
                 self._series[source.edition.series].append((source.edition, ordinals))
 
+    @property
+    def exist(self) -> bool:
+        return bool(self._series)
+
     def favoured(self, question: str, scores: Array, percent: int) -> Array:
         """The scores, lowered for the editions that the question is not about."""
-        if not self._series:
+        if not self.exist:
             return scores
         scores, now, both = scores.copy(), is_about_now(question), compares(question)
         periods = list(periods_in(question))
@@ -45,7 +49,7 @@ class Editions:
 
     def choosing_words(self, question: str) -> set[str]:
         """The words by which a question chose an edition. No passage needs to hold them."""
-        chose = self._series and any(self._named(list(periods_in(question)), steps_in(question)))
+        chose = self.exist and any(self._named(list(periods_in(question)), steps_in(question)))
         return time_words(question) if chose else set()
 
     def _named(self, periods: list[Period], steps: set[int]) -> list[set[Edition]]:

@@ -11,8 +11,9 @@ from ..corpus.format import Note
 from ..corpus.reading import Corpus
 from ..ranking import question as shape
 from ..ranking.arrays import Array
-from ..ranking.index import SCORE, Query
+from ..ranking.index import Query
 from ..ranking.meaning import Meaning
+from ..ranking.tallying import SCORE, Tally
 from ..ranking.terms import searchable_words
 from ..text import listed
 from .editions import Editions
@@ -53,7 +54,7 @@ class Ranker:
 
     def _scored(self, question: str) -> tuple[Query, Array]:
         query = self._index.query(question, shape.asked(question))
-        scores = self._index.scores(query)
+        scores = self._index.tally(query).scores()
         if self._meaning:
             scores = self._with_meaning(self._meaning, question, query, scores)
         scores *= self._priors
@@ -141,10 +142,14 @@ class Ranker:
         if not (parts := shape.parts(question)) or not (leaders := self._leaders(scores, self._engine.part_leaders)):
             return
         covering, place = list(leaders), min(leaders.values())
-        weights = self._priors * (scores > 0)
+        eligible = scores > 0
         for part in parts:
-            own = self._index.scores(self._index.query(part))
-            own *= weights
+            tally = self._index.tally(self._index.query(part))
+            if self._is_plainly_covered(tally, [ordinal for ordinal in covering if eligible[ordinal]]):
+                continue
+            own = tally.scores()
+            own *= self._priors
+            own *= eligible
             own = self._in_edition(question, own)
             if (covered := int(own[covering].max()) * 100) >= int(own.max()) * self._engine.part_percent:
                 continue
@@ -156,6 +161,11 @@ class Ranker:
             if best and covered < int(own[best[0]]) * self._engine.part_percent:
                 scores[best] = np.maximum(scores[best], [place - 1, place * 9 // 10][: len(best)])
                 covering += best
+
+    def _is_plainly_covered(self, part: Tally, covering: list[int]) -> bool:
+        """A short cut that settles most parts without a score for every passage. A prior is at most 100."""
+        covered = max((part.score(ordinal) * int(self._priors[ordinal]) for ordinal in covering), default=0)
+        return not self._editions.exist and covered >= part.ceiling() * self._engine.part_percent
 
     def notes(self, question: str, ranking: Ranking, declared_words: frozenset[str]) -> Iterator[Note]:
         """What the question asks about that the corpus never mentions."""

@@ -1,7 +1,7 @@
-"""Query an index. Every sum is of whole numbers, so every machine gets the same scores."""
+"""Query an index."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial, reduce
 from itertools import compress, pairwise
@@ -11,14 +11,9 @@ import numpy as np
 from ..text import STOP_WORDS
 from .arrays import Array, Arrays, unpacked
 from .postings import IN_PASSAGES, IN_STRETCHES, MAX_WEIGHT, WEIGHT_BITS
+from .tallying import Span, Tallier, Tally
 from .terms import spelling, stems, written_words
 
-SCORE = np.int32
-"""A word adds at most four weights, so even the longest question leaves room to multiply by one percentage.
-
-In a large corpus, most of a query's time would otherwise go on getting fresh memory for wider numbers.
-"""
-_BATCH = 1 << 15
 _SHORTEST_MISSPELT, _LONG_WORD = 4, 8
 
 
@@ -56,11 +51,10 @@ class Index:
         self._word_terms = dict(zip(self._words, arrays["word_terms"].tolist(), strict=True))
         self._width, self._topical = len(self._stems), int(arrays["first_topical"][0])
         self._keys, self._postings = arrays["keys"], arrays["postings"]
-        # A memoryview is sliced and indexed several times faster than an array.
+        # A memoryview is indexed several times faster than an array.
         self._key_view, self._start_view = self._keys.data, arrays["starts"].data
-        self._posting_view = self._postings.data
         self._top_key = int(self._keys[-1]) if len(self._keys) else -1
-        self._records, self._stretch_sizes = len(arrays["stretches"]), np.bincount(arrays["stretches"])
+        self._tallier = Tallier(self._postings, arrays["stretches"])
 
     @cached_property
     def _stem_terms(self) -> dict[str, int]:
@@ -77,8 +71,7 @@ class Index:
         found = self._word_terms.get(word) or self._word_terms.get(word.lower())
         return found or self._stem_terms.get(stems([word], self._language)[0], 0)
 
-    def _spans(self, keys: list[int]) -> list[tuple[int, int]]:
-        """Where each key's postings start and end."""
+    def _spans(self, keys: list[int]) -> list[Span]:
         top, every, starts = self._top_key, self._key_view, self._start_view
         if top < 0:
             return [(0, 0)] * len(keys)
@@ -86,36 +79,15 @@ class Index:
         pairs = zip(places.tolist(), keys, strict=True)
         return [(starts[n], starts[n + 1]) if every[n] == key else (0, 0) for n, key in pairs]
 
-    def scores(self, query: Query) -> Array:
-        """A `SCORE` for each record: zero unless it holds a word of the query."""
+    def tally(self, query: Query) -> Tally:
+        if 0 in query.terms and query.is_all_unknown:
+            return self._tallier.tally([])
         width, topical = self._width, self._topical
         terms = {term for term in query.terms if term >= topical}
-        if 0 in query.terms and query.is_all_unknown:
-            return np.zeros(self._records, SCORE)
         keys = [term * width + IN_PASSAGES for term in (*terms, *terms.intersection(query.stressed))]
         keys += {a * width + b for a, b in pairwise(query.terms) if a and b and (a >= topical or b >= topical)}
-        if several := len(self._stretch_sizes) > 1:
-            keys += [term * width + IN_STRETCHES for term in terms]
-        totals = np.zeros(self._records + len(self._stretch_sizes), SCORE)
-        for postings in self._batches(self._spans(keys)):
-            # With any other types than these, NumPy takes a far slower path.
-            np.add.at(totals, (postings >> WEIGHT_BITS).astype(np.intp), postings.view(SCORE) & MAX_WEIGHT)
-        scores = totals[: self._records]
-        if several:
-            context = totals[self._records :].repeat(self._stretch_sizes)
-            context *= scores > 0
-            scores += context
-        return scores
-
-    def _batches(self, spans: list[tuple[int, int]]) -> Iterator[Array]:
-        """The postings, in few pieces that each fit the processor's cache."""
-        short = []
-        for start, end in spans:
-            if end - start < _BATCH // 8:
-                short.append(self._posting_view[start:end])
-            else:
-                yield from (self._postings[at : min(at + _BATCH, end)] for at in range(start, end, _BATCH))
-        yield np.frombuffer(b"".join(short), np.uint32)
+        keys += [term * width + IN_STRETCHES for term in terms]
+        return self._tallier.tally(self._spans(keys))
 
     def _holders(self, term: int, second: int = IN_PASSAGES) -> Array:
         ((start, end),) = self._spans([term * self._width + second])
