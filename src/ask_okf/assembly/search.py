@@ -164,8 +164,11 @@ class Ranker:
 
     def _is_plainly_covered(self, part: Tally, covering: list[int]) -> bool:
         """A short cut that settles most parts without a score for every passage. A prior is at most 100."""
+        if self._editions.exist:
+            # What an edition keeps depends on the best score in each of the others.
+            return False
         covered = max((part.score(ordinal) * int(self._priors[ordinal]) for ordinal in covering), default=0)
-        return not self._editions.exist and covered >= part.ceiling() * self._engine.part_percent
+        return covered >= part.ceiling() * self._engine.part_percent
 
     def notes(self, question: str, ranking: Ranking, declared_words: frozenset[str]) -> Iterator[Note]:
         """What the question asks about that the corpus never mentions."""
