@@ -3,6 +3,7 @@ import os
 import shutil
 import signal
 import time
+import zlib
 
 import pytest
 from support import gaps, passages, run, write
@@ -40,6 +41,17 @@ def test_a_rebuild_gives_the_version_that_a_first_build_would(build, tmp_path):
     rebuilt = build({"a.md": "Paraffin is paid for.", "ask-okf.toml": '[[source]]\npath = "b.md"\ntitle = "Tallow"'})
     assert rebuilt.search("tallow") and rebuilt.report.files_reused == 1
     assert Store(tmp_path / "fresh").build([tmp_path / "sources"], bundle=rebuilt.bundle).version == rebuilt.version
+
+
+@pytest.mark.parametrize("damaged", [b"", b"junk", zlib.compress(b"junk")])
+def test_damaged_words_in_the_cache_are_made_again(build, tmp_path, damaged):
+    first = build(PAGES)
+    entries = list(tmp_path.rglob("*.tokens-*"))
+    assert entries
+    for entry in entries:
+        entry.unlink()
+        entry.write_bytes(damaged)
+    assert build(PAGES).version == first.version
 
 
 def test_a_removed_file_is_not_in_the_new_version(build, tmp_path):

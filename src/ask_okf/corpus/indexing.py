@@ -1,6 +1,7 @@
 """Make the arrays by which a snapshot's records are searched and found."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -63,7 +64,7 @@ class Indexer:
         # The file alone does not settle its passages' words: the settings can give it a title.
         texts = msgspec.msgpack.encode([(each.title, each.headings, each.number, each.text) for each in passages])
         key = "tokens-" + sha256(code_digest(("ranking/*.py",)).encode(), texts)[:32]
-        if kept := self.cache.get(source.file.sha256, key):
-            return msgspec.msgpack.decode(kept, type=Tokenised)
+        with suppress(msgspec.DecodeError):
+            return msgspec.msgpack.decode(self.cache.get(source.file.sha256, key) or b"", type=Tokenised)
         self.cache.put(source.file.sha256, key, msgspec.msgpack.encode(part := tokenise(passages)))
         return part
